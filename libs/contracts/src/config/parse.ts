@@ -1,0 +1,76 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { z } from 'zod';
+import { step } from '../plain/command';
+import { type Outcome, type Refusal, refuse, succeed } from '../plain/outcome';
+import { CONFIG_FILE } from '../plain/wire';
+import { type Config, configSchema } from './schema';
+
+const MOST_FAULTS_SHOWN = 10;
+
+export function parseConfig(bytes: Uint8Array): Outcome<Config> {
+  let table: unknown;
+  try {
+    // TOML lets a multi-line string keep its CRLF, which a shell would take for part of the command.
+    table = parseToml(new TextDecoder().decode(bytes).replaceAll('\r\n', '\n'));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    return invalidConfig([`line ${error.line}, column ${error.column}: ${error.message.trimEnd().slice(0, 1000)}`]);
+  }
+  const parsed = configSchema.safeParse(table, { reportInput: true });
+  if (!parsed.success) return invalidConfig(parsed.error.issues.flatMap(describe));
+  const faults = faultsOfGate(parsed.data.jobs);
+  return faults.length > 0 ? invalidConfig(faults) : succeed(parsed.data);
+}
+
+function invalidConfig(faults: string[]): Refusal {
+  const lines = faults.slice(0, MOST_FAULTS_SHOWN).map((fault) => `${CONFIG_FILE}: ${fault.slice(0, 1200)}`);
+  return refuse('invalid_config', lines.join('\n'), [step(['doctor'], 'to check the file again once it is mended')]);
+}
+
+function describe(issue: z.core.$ZodIssue): string[] {
+  const place = (...more: string[]): string => [...issue.path.map(String), ...more].join('.');
+  if (issue.code === 'unrecognized_keys') {
+    return issue.keys.map((key) => `${place(key)} is not a known key. ${likelyFix(key, keysAt(issue.path))}`);
+  }
+  if (issue.code === 'invalid_type' && issue.input === undefined) return [`${place()} is missing.`];
+  const reason = issue.code === 'invalid_key' ? issue.issues[0]?.message : issue.message;
+  return [`${place()}: ${reason}.`];
+}
+
+function likelyFix(word: string, choices: string[]): string {
+  const nearest = closest(word.slice(0, 100), choices);
+  return distance(word.slice(0, 100), nearest) <= 2 ? `Did you mean ${nearest}?` : `Choose from ${choices.join(', ')}.`;
+}
+
+function keysAt(path: PropertyKey[], schema: unknown = configSchema): string[] {
+  const [first, ...rest] = path;
+  if (schema instanceof z.ZodRecord) return keysAt(rest, schema.valueType);
+  if (!(schema instanceof z.ZodObject)) return keysAt(path, (schema as z.ZodOptional).unwrap());
+  return first === undefined ? Object.keys(schema.shape) : keysAt(rest, schema.shape[String(first)]);
+}
+
+function faultsOfGate(jobs: Config['jobs']): string[] {
+  const names = Object.keys(jobs);
+  if (names.length === 0) return ['the gate has no job. Add one, such as [jobs.test] with run = "npm test".'];
+  const unknown = Object.entries(jobs).flatMap(([name, { needs }]) =>
+    needs
+      .filter((need) => !Object.hasOwn(jobs, need))
+      .map((need) => `jobs.${name}.needs names ${need}, which is not a job. ${likelyFix(need, names)}`),
+  );
+  if (unknown.length > 0) return unknown;
+  const ordered = new Set(jobOrder(jobs));
+  const circular = names.filter((name) => !ordered.has(name));
+  return circular.length > 0 ? [`the needs of ${circular.join(', ')} go round in a circle. Remove one of them.`] : [];
+}
+
+/** The jobs' names, each after all that it needs. A job that waits on a circle is left out. */
+export function jobOrder(jobs: Config['jobs']): string[] {
+  const ordered = new Set<string>();
+  for (let before = -1; before < ordered.size;) {
+    before = ordered.size;
+    for (const [name, { needs }] of Object.entries(jobs))
+      if (needs.every((need) => ordered.has(need))) ordered.add(name);
+  }
+  return [...ordered];
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+export const MESSAGE_BYTES = 256 * KiB;
+
+const limit = (standard: number): z.ZodDefault<z.ZodCoercedNumber> =>
+  z.coerce.number().int().positive().default(standard);
+
+/** An admin raises one by setting `LANDFALL_LIMIT_` and its name in capitals, on the gateway and on landing. */
+export const limits = z.object({
+  pack_bytes: limit(256 * MiB),
+  unpacked_bytes: limit(2048 * MiB),
+  request_bytes: limit(4 * MiB),
+  config_bytes: limit(MiB),
+  artifact_bytes: limit(1024 * MiB),
+  /** A log keeps this much of its start, and as much of its end. */
+  log_end_bytes: limit(32 * MiB),
+  requests_per_second: limit(200),
+});
+export type Limits = z.infer<typeof limits>;
+
+export function limitVariable(name: keyof Limits): string {
+  return `LANDFALL_LIMIT_${name.toUpperCase()}`;
+}
+
+export function limitsFrom(env: NodeJS.ProcessEnv): Limits {
+  return limits.parse(Object.fromEntries(limits.keyof().options.map((name) => [name, env[limitVariable(name)]])));
+}

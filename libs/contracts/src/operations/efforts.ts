@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import { branchName, commitId, objectKey, prose } from '../names';
+import { effortView, jobView, runView, trunkView } from '../views';
+import { fenced, inRepository, onEffort, type Operation, page, paged, waiting } from './operation';
+
+const checkout = prose(1000).optional();
+const jobCounts = { jobs: z.array(jobView), jobs_run: z.number(), jobs_reused: z.number() };
+
+const proven = z.object({ operation: z.literal('done'), effort: z.string(), commit: commitId, ...jobCounts });
+export type Proven = z.infer<typeof proven>;
+
+const landed = z.object({
+  operation: z.literal('accept'),
+  effort: z.string(),
+  submitted: commitId,
+  /** Its commit on the trunk. Null if it changed nothing, and so needed none. */
+  commit: commitId.nullable(),
+  gated: commitId.nullable(),
+  ...jobCounts,
+});
+export type Landed = z.infer<typeof landed>;
+
+export const effortOperations = {
+  start: {
+    summary: 'Open an effort, and learn where the upstream has the trunk',
+    service: 'landing',
+    role: 'agent',
+    effect: 'mutation',
+    input: onEffort.extend({ checkout, resume: z.boolean().default(false) }),
+    output: z.object({ effort: z.string(), trunk: trunkView }),
+  },
+  status: {
+    summary: 'Read one effort, and whether a commit of it is proven',
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: inRepository.extend({ effort: branchName.optional(), commit: commitId.optional() }),
+    output: z.object({ trunk: trunkView, effort: effortView.nullable(), proven: z.boolean() }),
+  },
+  fleet: {
+    summary: 'List the efforts of a repository',
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: inRepository.extend(paged),
+    output: z.object({ trunk: trunkView, efforts: z.array(effortView), notices: z.array(z.string()), ...page }),
+  },
+  done: {
+    summary: 'Gate a commit. A call made once the gate is green confirms the checkout and records the Proof',
+    service: 'landing',
+    role: 'agent',
+    effect: 'mutation',
+    boundary: true,
+    input: onEffort.extend({
+      commit: commitId,
+      /** An upload of what the commit adds to the trunk. Leave it out unless refused with `pack_required`. */
+      pack: objectKey.optional(),
+      rerun: z.boolean().default(false),
+      checkout,
+      ...fenced,
+      ...waiting,
+    }),
+    output: proven,
+  },
+  accept: {
+    summary: 'Submit a proven commit, and land it',
+    service: 'landing',
+    role: 'agent',
+    effect: 'mutation',
+    boundary: true,
+    input: onEffort.extend({
+      commit: commitId,
+      message: prose(20_000).trim().min(1).optional(),
+      /** An owner's authority for this commit. */
+      confirmed: z.boolean().default(false),
+      ...fenced,
+      ...waiting,
+    }),
+    output: landed,
+  },
+  await: {
+    summary: "Wait for the outcome of an effort's latest operation",
+    service: 'landing',
+    role: 'agent',
+    effect: 'lease',
+    input: onEffort.extend({
+      operation: z.enum(['done', 'accept']).optional(),
+      /** Wait for the operation on this commit, even if another has replaced it. */
+      commit: commitId.optional(),
+      /** The checkout, just read. Clean at the gate's commit confirms it; anything else fails it as `tree_changed`. */
+      checkout: z.strictObject({ head: commitId, clean: z.boolean() }).optional(),
+      ...fenced,
+      ...waiting,
+    }),
+    output: z.discriminatedUnion('operation', [proven, landed]),
+  },
+  cancel: {
+    summary: "Stop an effort's running gate or, if there is none, its landing",
+    service: 'landing',
+    role: 'agent',
+    effect: 'mutation',
+    input: onEffort,
+    output: z.object({ effort: z.string(), cancelled: z.enum(['done', 'accept']), commit: commitId }),
+  },
+  withdraw: {
+    summary: 'Take a submission back',
+    service: 'landing',
+    role: 'agent',
+    effect: 'mutation',
+    input: onEffort,
+    output: z.object({ effort: z.string(), commit: commitId }),
+  },
+  drop: {
+    summary: 'Close an effort, stopping its gate and withdrawing its submission',
+    service: 'landing',
+    role: 'agent',
+    effect: 'mutation',
+    boundary: true,
+    input: onEffort.extend(fenced),
+    output: z.object({ effort: z.string() }),
+  },
+  logs: {
+    summary: "List the runs of an effort's latest operation",
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: onEffort,
+    output: z.object({ ended: z.boolean(), jobs: z.array(jobView) }),
+  },
+  run: {
+    summary: "Read one run's output",
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: inRepository.extend({ run: z.coerce.number().int().positive() }),
+    output: runView,
+  },
+} as const satisfies Record<string, Operation>;

@@ -1,0 +1,42 @@
+import type { z } from 'zod';
+import type { Outcome } from '../plain/outcome';
+import type { Actor } from '../roles';
+import { boundaryOperations } from './boundaries';
+import { effortOperations } from './efforts';
+import { repositoryOperations } from './repositories';
+import { runnerOperations } from './runners';
+import { tokenOperations } from './tokens';
+
+export type { BoundaryVerb } from './boundaries';
+export type { Landed, Proven } from './efforts';
+export type { Operation } from './operation';
+export type { Ending, RunnerIdentity } from './runners';
+export type { TokenView } from './tokens';
+
+export const operations = {
+  ...effortOperations,
+  ...repositoryOperations,
+  ...boundaryOperations,
+  ...runnerOperations,
+  ...tokenOperations,
+};
+
+export type OperationName = keyof typeof operations;
+
+/** What a caller sends. */
+export type Input<Name extends OperationName> = z.input<(typeof operations)[Name]['input']>;
+export type Output<Name extends OperationName> = z.output<(typeof operations)[Name]['output']>;
+
+/** What a service receives, once the gateway has admitted the call. */
+export interface Call<Name extends OperationName> {
+  actor: Actor;
+  input: z.output<(typeof operations)[Name]['input']>;
+  /** The fencing token of the caller's lease on the boundary, if it showed one. */
+  fence?: number;
+}
+
+export type Answer<Name extends OperationName> = Promise<Outcome<Output<Name>>>;
+
+export function isOperation(name: string): name is OperationName {
+  return Object.hasOwn(operations, name);
+}

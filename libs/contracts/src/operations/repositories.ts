@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { branchName, commitId, commitPrefix, objectKey, plainName, prose } from '../names';
+import { lineRow, publicKey, repositoryView, trunkView } from '../views';
+import { inRepository, nothing, type Operation, page, paged, waitMs } from './operation';
+
+/** Commits that the caller has with all their history. Those that the server does not know are ignored. */
+export const have = z.array(commitId).max(256);
+
+const upstream = prose(2000).regex(/^[^-]/, 'must be a git URL or an absolute path');
+
+const listing = {
+  service: 'landing',
+  effect: 'read',
+  input: z.strictObject({ upstream: upstream.optional(), ...paged }),
+  output: z.object({ repositories: z.array(repositoryView), ...page }),
+} as const;
+
+export const repositoryOperations = {
+  repositories: { summary: 'Find the repositories that this token reaches', role: 'viewer', ...listing },
+  'admin.repositories': { summary: 'List the repositories', role: 'admin', ...listing },
+  'admin.repositories.add': {
+    summary: 'Register a repository. An upstream that is already registered keeps its name',
+    service: 'landing',
+    role: 'admin',
+    effect: 'mutation',
+    /** If another upstream has the name, a number is added to it. `trunk` defaults to the upstream's HEAD. */
+    input: z.strictObject({ name: plainName, upstream, trunk: branchName.optional() }),
+    output: repositoryView.extend({ commit: commitId, created: z.boolean() }),
+  },
+  trunk: {
+    summary: 'Ask the upstream where the trunk is',
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: inRepository,
+    output: trunkView,
+  },
+  fetch: {
+    summary: 'Have a thin pack made of a trunk commit, to download by its key',
+    service: 'landing',
+    role: 'viewer',
+    effect: 'lease',
+    input: inRepository.extend({ commit: commitId, have }),
+    output: z.object({ pack: objectKey }),
+  },
+  line: {
+    summary: 'Read the landing queue',
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: inRepository.extend(paged),
+    output: z.object({ trunk: trunkView, rows: z.array(lineRow), notices: z.array(z.string()), ...page }),
+  },
+  approve: {
+    summary: 'Give authority to exact submitted commits: to all of them, or to none',
+    service: 'landing',
+    role: 'owner',
+    effect: 'mutation',
+    input: inRepository.extend({
+      approvals: z
+        .array(z.strictObject({ effort: branchName, commit: commitPrefix }))
+        .min(1)
+        .max(200),
+    }),
+    output: z.object({ approved: z.array(z.object({ effort: z.string(), commit: commitId })) }),
+  },
+  note: {
+    summary: "Wait until a landed commit's signed note is on the upstream",
+    service: 'landing',
+    role: 'viewer',
+    effect: 'lease',
+    input: inRepository.extend({ commit: commitId, wait_ms: waitMs }),
+    output: z.object({ commit: commitId, effort: z.string() }),
+  },
+  keys: {
+    summary: 'Read the public keys that sign Proofs and notes',
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: nothing,
+    output: z.object({ keys: z.array(publicKey) }),
+  },
+  prune: {
+    summary: 'Delete the snapshots and uploads that nothing needs',
+    service: 'landing',
+    role: 'agent',
+    effect: 'mutation',
+    input: inRepository,
+    output: z.object({ objects: z.number() }),
+  },
+  doctor: {
+    summary: "Check a repository's upstream, its trunk's configuration and its runners",
+    service: 'landing',
+    role: 'viewer',
+    effect: 'read',
+    input: inRepository,
+    output: z.object({
+      checks: z.array(z.object({ check: z.string(), ok: z.boolean(), detail: z.string() })),
+      notices: z.array(z.string()),
+    }),
+  },
+} as const satisfies Record<string, Operation>;

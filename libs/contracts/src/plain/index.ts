@@ -1,0 +1,7 @@
+// The part of the contracts that loads no schema library, so that the CLI starts quickly.
+export * from './attestation';
+export * from './command';
+export * from './error-codes';
+export * from './outcome';
+export * from './route';
+export * from './wire';

@@ -1,0 +1,26 @@
+export const CONFIG_FILE = 'landfall.toml';
+export const NOTES_REF = 'refs/notes/landfall';
+
+/** A repeated mutation with the same value in this header returns its first outcome. */
+export const REQUEST_ID_HEADER = 'landfall-request-id';
+/** A runner shows its claim in this header to open that job's objects. */
+export const CLAIM_HEADER = 'landfall-claim';
+
+/** The longest that the server holds one call before it answers `pending`. */
+export const LONGEST_WAIT_MS = 25_000;
+
+/** How much of a job's output is kept beside its result. Longer output is also stored whole, as an object. */
+export const OUTPUT_TAIL_LENGTH = 16_384;
+
+export function operationPath(name: string): string {
+  return `/v1/${name.replaceAll('.', '/')}`;
+}
+
+export function objectPath(key: string): string {
+  return `/v1/objects/${key}`;
+}
+
+/** Where an agent may put a pack. The id is the agent's own choice of UUID. */
+export function uploadKey(repository: string, id: string): string {
+  return `uploads/${repository}/${id}`;
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { label, plainName } from './names';
+
+export const role = z.enum(['viewer', 'agent', 'owner', 'admin', 'runner']);
+export type Role = z.infer<typeof role>;
+
+const includedRoles: Record<Role, Role[]> = {
+  viewer: ['viewer'],
+  agent: ['viewer', 'agent'],
+  owner: ['viewer', 'agent', 'owner'],
+  admin: ['viewer', 'agent', 'owner', 'admin'],
+  runner: ['runner'],
+};
+
+/** Who is calling, as the gateway read it from their token. `repositories` is null for all of them. */
+export const actor = z.object({ name: label, role, repositories: z.array(plainName).nullable() });
+export type Actor = z.infer<typeof actor>;
+
+export function hasRole(who: Actor, needed: Role): boolean {
+  return includedRoles[who.role].includes(needed);
+}
+
+export function reaches(who: Actor, repository: string): boolean {
+  return who.repositories === null || who.repositories.includes(repository);
+}

@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { commitId, objectKey, timestamp } from './names';
+import { routes } from './plain/route';
+
+export const trunkView = z.object({ branch: z.string(), commit: commitId });
+export type TrunkView = z.infer<typeof trunkView>;
+
+export const repositoryView = z.object({ name: z.string(), upstream: z.string(), trunk: z.string() });
+export type RepositoryView = z.infer<typeof repositoryView>;
+
+export const publicKey = z.object({ id: z.string(), pem: z.string() });
+export type PublicKey = z.infer<typeof publicKey>;
+
+export const jobView = z.object({
+  job: z.string(),
+  state: z.enum(['waiting', 'queued', 'running', 'passed', 'failed']),
+  /** The result was already known when the operation began. */
+  reused: z.boolean(),
+  run: z.number().nullable(),
+  started_at: timestamp.nullable(),
+  duration_ms: z.number().nullable(),
+});
+export type JobView = z.infer<typeof jobView>;
+
+export const failureReason = z.enum(['exit', 'timeout', 'setup', 'tree_changed', 'artifacts_too_large']);
+export type FailureReason = z.infer<typeof failureReason>;
+
+export const failureView = z.object({
+  job: z.string(),
+  run: z.number(),
+  reason: failureReason,
+  exit_code: z.number().nullable(),
+  /** The end of what the job printed. It is the project's text: clean it before it reaches a terminal. */
+  output: z.string(),
+});
+export type FailureView = z.infer<typeof failureView>;
+
+export const rowState = z.enum(['queued', 'gating', 'waiting', 'publishing', 'awaiting_approval']);
+export type RowState = z.infer<typeof rowState>;
+
+export const lineRow = z.object({
+  effort: z.string(),
+  agent: z.string(),
+  commit: commitId,
+  state: rowState,
+  waits_on: z.string(),
+  /** Counted from 1. Null while it holds no place. */
+  place: z.number().nullable(),
+  submitted_at: timestamp,
+});
+export type LineRow = z.infer<typeof lineRow>;
+
+export const progressView = z.object({
+  operation: z.enum(['done', 'accept']),
+  commit: commitId,
+  /** `passed` is a green gate that the next call will confirm, and so turn into a Proof. */
+  state: z.enum([...rowState.options, 'passed']),
+  waits_on: z.string(),
+  place: z.number().nullable(),
+  jobs: z.array(jobView),
+  /** Send this back as `seen`, and the call returns as soon as anything here changes. */
+  mark: z.string(),
+});
+export type ProgressView = z.infer<typeof progressView>;
+
+export const submissionState = z.enum(['queued', 'awaiting_approval', 'publishing', 'landed', 'returned', 'withdrawn']);
+export type SubmissionState = z.infer<typeof submissionState>;
+
+export const effortView = z.object({
+  effort: z.string(),
+  agent: z.string(),
+  checkout: z.string().nullable(),
+  gate: z
+    .object({ commit: commitId, state: z.enum(['running', 'passed', 'proven', 'failed', 'cancelled']) })
+    .nullable(),
+  submission: z
+    .object({
+      commit: commitId,
+      state: submissionState,
+      /** What it waits on, or how it ended. */
+      summary: z.string(),
+      /** The error code, if it was returned. */
+      code: z.string().nullable(),
+      landed_as: commitId.nullable(),
+    })
+    .nullable(),
+  /** Judged from the last commit that the server saw. The CLI judges from the checkout itself. */
+  route: z.enum(routes),
+});
+export type EffortView = z.infer<typeof effortView>;
+
+export const runView = jobView.omit({ reused: true }).extend({
+  run: z.number(),
+  commit: commitId,
+  /** The end of the output so far, and how many characters there have been in all. */
+  output: z.string(),
+  output_length: z.number(),
+  /** The whole log, once the run has ended, if `output` is not all of it. */
+  log: objectKey.nullable(),
+});
+export type RunView = z.infer<typeof runView>;
+
+/** The `data` of a refusal. Each code fills in what it has. */
+export const details = z
+  .object({
+    effort: z.string(),
+    commit: commitId,
+    progress: progressView,
+    failure: failureView,
+    jobs: z.array(jobView),
+    paths: z.array(z.string()),
+    /** The landed work that a returned submission does not combine with. A push from outside has no effort. */
+    clashes_with: z.object({ effort: z.string().nullable(), commit: commitId }),
+    holder: z.object({ verb: z.string(), agent: z.string(), process: z.string() }),
+    trunk: trunkView,
+    retry_after_ms: z.number(),
+  })
+  .partial();
+export type Details = z.infer<typeof details>;

@@ -1,0 +1,29 @@
+import { log } from './logger';
+
+export interface Running {
+  /** Finishes or hands back the work in hand, and then lets go of everything. */
+  stop(): Promise<void>;
+}
+
+const LONGEST_STOP_MS = 25_000;
+
+/** A process's entry point: starts, runs until SIGTERM or SIGINT, and stops gracefully. */
+export async function serve(service: string, start: () => Promise<Running>): Promise<void> {
+  log.setBindings({ service });
+  const signalled = new Promise<string>((resolve) => process.once('SIGTERM', resolve).once('SIGINT', resolve));
+  try {
+    const running = await start();
+    log.info('Started');
+    log.info({ signal: await signalled }, 'Stopping');
+    setTimeout(() => {
+      log.error('Gave up on a graceful stop');
+      process.exit(1);
+    }, LONGEST_STOP_MS);
+    await running.stop();
+    log.info('Stopped');
+    process.exit(0);
+  } catch (err) {
+    log.fatal({ err }, 'Cannot run');
+    process.exit(1);
+  }
+}
