@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+
+const PLACES = {
+  lock: 'server.lock',
+  announcement: 'server.json',
+  adminToken: 'admin.token',
+  postgres: 'postgres',
+  objects: 'objects',
+  landingCache: 'cache/landing',
+  runnerCache: 'cache/runner',
+};
+
+export type Layout = Record<keyof typeof PLACES, string>;
+
+/** Where the server keeps each thing. */
+export function layoutOf(home: string): Layout {
+  return Object.fromEntries(Object.entries(PLACES).map(([name, path]) => [name, join(home, path)])) as Layout;
+}

@@ -1,0 +1,29 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { rm } from 'node:fs/promises';
+
+/** Sends the child a signal if this process ends before it. */
+export function tether(child: ChildProcess, signal: 'INT' | 'TERM'): void {
+  if (child.pid === undefined) return;
+  child.once('exit', afterExit('kill', `-${signal}`, String(child.pid)));
+}
+
+/** Returns a function that removes the folder. If this process ends without calling it, the folder goes anyway. */
+export function tetherFolder(folder: string): () => Promise<void> {
+  const cancel = afterExit('rm', '-rf', folder);
+  return async () => {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    cancel();
+  };
+}
+
+/** An exit handler would miss SIGKILL. A shell that waits for the end of a pipe from this process misses nothing. */
+function afterExit(...command: string[]): () => void {
+  const watcher = spawn('/bin/sh', ['-c', 'read -r _; "$@"', 'tether', ...command], {
+    cwd: '/',
+    env: { PATH: process.env.PATH },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  watcher.unref();
+  return () => watcher.kill('SIGKILL');
+}
