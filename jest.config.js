@@ -9,5 +9,7 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
   moduleNameMapper: Object.fromEntries(aliases.map(([alias, [path]]) => [`^${alias}$`, `<rootDir>/${path}`])),
+  globalSetup: './test/harness/servers/global-setup.js',
+  globalTeardown: './test/harness/servers/global-teardown.js',
   testTimeout: 60_000,
 };

@@ -9,6 +9,7 @@ const dist = join(root, 'dist');
 
 /** Libraries try these at run time, for features that Landfall does not use. */
 const UNUSED_PEERS = [
+  '@fastify/multipart',
   '@fastify/static',
   '@fastify/view',
   '@grpc/*',

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Puts NATS and MinIO in .servers/, so that the cluster mode can be tested without Docker. It needs no root.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+servers=$PWD/.servers
+mkdir -p "$servers"
+work=$(mktemp -d "$servers/work.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+
+# Debian 12's own NATS is 2.9, so this takes Debian 13's, from the mirror that apt already uses.
+fetch_nats() {
+  command -v apt-get >/dev/null || return
+  local state=(-o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o "APT::Sandbox::User=$(id -un)")
+  local sources=(-o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=/dev/null)
+  local mirror
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(COMPONENT) $(REPO_URI)' |
+    awk '$1 ~ /^(bookworm|trixie|stable|oldstable)$/ && $2 == "main" && /debian\/?$/ && !seen++ { print $3 }')
+  [[ $mirror ]] || return
+  mkdir -p "$work/lists/partial" "$work/cache"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >"$work/sources.list"
+  apt-get -qq "${state[@]}" "${sources[@]}" update >&2 &&
+    (cd "$work" && apt-get -qq "${state[@]}" "${sources[@]}" download nats-server >&2) &&
+    dpkg-deb -x "$work"/nats-server_*.deb "$work/nats" &&
+    echo "$work/nats/usr/sbin/nats-server"
+}
+
+fetch_minio() {
+  command -v micromamba >/dev/null || return
+  micromamba create --quiet --yes --root-prefix "$work/mamba" --prefix "$work/minio" \
+    --override-channels --channel conda-forge minio-server >&2 &&
+    echo "$work/minio/bin/minio"
+}
+
+# provide PROGRAM VERSION_PATTERN FETCHER ADVICE
+provide() {
+  local program=$1 pattern=$2 fetch=$3 advice=$4 found
+  fits() { [[ $("$1" --version 2>/dev/null) =~ $pattern ]]; }
+  if ! fits "$servers/$program"; then
+    if found=$(command -v "$program") && fits "$found"; then
+      ln -sf "$found" "$servers/$program"
+    elif found=$("$fetch") && fits "$found"; then
+      mv -f "$found" "$servers/$program"
+    else
+      echo "Cannot provide $program. $advice, and run this again. With Docker running, the tests need neither." >&2
+      return 1
+    fi
+  fi
+  "$servers/$program" --version | sed -n 1p
+}
+
+status=0
+provide nats-server 'v2\.[1-9][0-9]\.' fetch_nats \
+  'Fetching it needs Debian 12 or 13 and its mirror. Elsewhere, put nats-server 2.10 or later on the PATH' || status=1
+provide minio '^minio version' fetch_minio \
+  'Fetching it needs micromamba and conda-forge. Install micromamba, or put minio on the PATH' || status=1
+exit $status

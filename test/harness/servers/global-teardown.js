@@ -1,0 +1,3 @@
+import { run } from './global-setup.js';
+
+export default run.tearDown;

@@ -1,0 +1,18 @@
+import { tetherFolder } from '@landfall/embedded';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const checkout = join(fileURLToPath(import.meta.url), '../../../..');
+
+export interface Scratch {
+  path: string;
+  remove: () => Promise<void>;
+}
+
+/** A new private folder, which goes when this process does, if not before. */
+export function scratchFolder(name: string): Scratch {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), `landfall-${name}-`)));
+  return { path, remove: tetherFolder(path) };
+}

@@ -1,0 +1,17 @@
+import { execFileSync } from 'node:child_process';
+import { checkout } from './places';
+import { type Servers, startServers } from './servers';
+
+let servers: Servers | undefined;
+
+export async function setUp(): Promise<void> {
+  if (process.env.LANDFALL_TEST_BUILT !== '1') {
+    execFileSync('npm', ['run', '--silent', 'build'], { cwd: checkout, stdio: 'inherit' });
+  }
+  servers = await startServers();
+}
+
+export async function tearDown(): Promise<void> {
+  await servers?.stop();
+  if (servers?.leftOut) console.warn(`\n${servers.leftOut}\n`);
+}

@@ -1,0 +1,75 @@
+import { newSecret } from '@landfall/embedded';
+import { type Addresses, type ClusterAddresses, type Mode, modesWith, publishAddresses } from './addresses';
+import { hasLocalBinaries, local } from './local';
+import type { Credentials, Provider, Server } from './provider';
+
+export interface Servers extends Addresses {
+  modes: Mode[];
+  /** What cannot be tested here, why, and what to do about it. */
+  leftOut?: string;
+  stop(): Promise<void>;
+}
+
+type Source = ClusterAddresses['provider'];
+
+/** testcontainers is slow to load, so only what needs it loads it. */
+const providers: Record<Source, () => Promise<Provider>> = {
+  docker: async () => (await import('./docker')).docker,
+  local: () => Promise.resolve(local),
+};
+
+/** Starts PostgreSQL and, where it can, NATS and MinIO, and publishes their addresses. */
+export async function startServers(): Promise<Servers> {
+  const servers = await startBestAvailable();
+  publishAddresses(servers);
+  return servers;
+}
+
+/** A NATS server for one deployment alone, since two on one server would answer each other's messages. */
+export async function startNats({ provider }: ClusterAddresses): Promise<Server> {
+  return (await providers[provider]()).nats(newCredentials());
+}
+
+async function startBestAvailable(): Promise<Servers> {
+  let noDocker = 'no Docker engine answers';
+  try {
+    if (await (await import('./docker')).dockerAnswers()) return await startCluster('docker');
+  } catch (error) {
+    noDocker = `Docker could not start them (${String(error)})`;
+  }
+  if (hasLocalBinaries()) return startCluster('local');
+
+  const lack = `It needs NATS and MinIO, but ${noDocker} and .servers/ does not hold them.`;
+  const remedy = 'Start Docker, or run `npm run servers`.';
+  if (process.env.LANDFALL_REQUIRE_CLUSTER === '1') throw new Error(`The cluster mode is required. ${lack} ${remedy}`);
+  const postgres = await local.postgres();
+  return {
+    databaseUrl: postgres.url,
+    modes: modesWith(false),
+    leftOut: `Left out: the cluster mode, and the specs of the NATS bus and the S3 store.\n${lack}\n${remedy}`,
+    stop: () => postgres.stop(),
+  };
+}
+
+async function startCluster(source: Source): Promise<Servers> {
+  const provider = await providers[source]();
+  const keys = newCredentials();
+  const starting = [provider.postgres(), provider.nats(newCredentials()), provider.minio(keys)] as const;
+  const stop = async (): Promise<void> => {
+    const started = (await Promise.allSettled(starting)).filter((outcome) => outcome.status === 'fulfilled');
+    await Promise.all(started.map(({ value }) => value.stop()));
+  };
+  try {
+    const [postgres, nats, minio] = await Promise.all(starting);
+    const s3 = { s3Url: minio.url, s3AccessKey: keys.user, s3SecretKey: keys.password };
+    const cluster = { provider: source, natsUrl: nats.url, ...s3 };
+    return { databaseUrl: postgres.url, cluster, modes: modesWith(true), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function newCredentials(): Credentials {
+  return { user: 'landfall', password: newSecret().slice(0, 32) };
+}
