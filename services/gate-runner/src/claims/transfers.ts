@@ -1,0 +1,75 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { CallOptions, Client } from '@landfall/client';
+import type { Artifacts, ErrorCode, Outcome } from '@landfall/contracts';
+import { digesting } from '@landfall/snapshots';
+import type { PackSupplier } from '../sources/source-cache';
+import type { Lease } from './lease';
+
+/** Bytes did not get through. It casts no doubt on the cache or the workspace. */
+export class TransferError extends Error {
+  constructor(
+    message: string,
+    readonly code?: ErrorCode,
+  ) {
+    super(message);
+  }
+}
+
+/** Moves the objects that one claim opens. A download is whole and checked before it is used, and replaces the last. */
+export class Transfers implements PackSupplier {
+  private readonly options: CallOptions;
+
+  constructor(
+    private readonly client: Client,
+    private readonly claim: string,
+    private readonly lease: Lease,
+    private readonly file: string,
+  ) {
+    this.options = { claim, signal: lease.halted };
+  }
+
+  async history(have: string[]): Promise<string> {
+    const { pack } = await this.insist(() =>
+      this.client.call('runner.fetch', { claim: this.claim, have }, this.options),
+    );
+    await this.download(pack);
+    return this.file;
+  }
+
+  async stored({ key, digest }: Artifacts): Promise<string> {
+    if ((await this.download(key)) !== digest) throw new TransferError(`${key} does not match its digest.`);
+    return this.file;
+  }
+
+  /** Returns the SHA-256 of what was sent. */
+  upload(key: string, open: () => Readable): Promise<string> {
+    return this.insist(async () => {
+      const { bytes, digest } = digesting(open());
+      const outcome = await this.client.upload(key, bytes, this.options);
+      return outcome.ok ? { ...outcome, data: digest() } : outcome;
+    });
+  }
+
+  async tidy(): Promise<void> {
+    await rm(this.file, { force: true });
+  }
+
+  private async download(key: string): Promise<string> {
+    await mkdir(dirname(this.file), { recursive: true });
+    const { bytes, digest } = digesting(await this.insist(() => this.client.download(key, this.options)));
+    await pipeline(bytes, createWriteStream(this.file)).catch((error: Error) => {
+      throw new TransferError(`The download of ${key} broke off: ${error.message}`);
+    });
+    return digest();
+  }
+
+  private async insist<Data>(call: () => Promise<Outcome<Data>>): Promise<Data> {
+    const outcome = await this.lease.persist(this.lease.halted, call);
+    if (!outcome.ok) throw new TransferError(outcome.error.message, outcome.error.code);
+    return outcome.data;
+  }
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+export type Variables = Record<string, string>;
+
+/**
+ * Toolchain managers find themselves through HOME unless told, and a job's HOME is empty. CARGO_HOME, GOPATH and their
+ * like are left out on purpose: they hold credentials, and downloads that one job could leave for the next.
+ */
+const MANAGER_FOLDERS: Variables = {
+  ASDF_DATA_DIR: '.asdf',
+  GOENV_ROOT: '.goenv',
+  MISE_DATA_DIR: '.local/share/mise',
+  NODENV_ROOT: '.nodenv',
+  NVM_DIR: '.nvm',
+  PYENV_ROOT: '.pyenv',
+  RBENV_ROOT: '.rbenv',
+  RUSTUP_HOME: '.rustup',
+  SDKMAN_DIR: '.sdkman',
+  VOLTA_HOME: '.volta',
+};
+
+const TOOLCHAINS = ['PATH', 'DEVELOPER_DIR', 'DOTNET_ROOT', 'GOROOT', 'JAVA_HOME', 'SDKROOT'];
+const ACCOUNT = ['USER', 'LOGNAME'];
+const CERTIFICATES = [
+  'CURL_CA_BUNDLE',
+  'GIT_SSL_CAINFO',
+  'NODE_EXTRA_CA_CERTS',
+  'PIP_CERT',
+  'REQUESTS_CA_BUNDLE',
+  'SSL_CERT_DIR',
+  'SSL_CERT_FILE',
+];
+const PROXIES = ['ALL_PROXY', 'HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]);
+
+/** The part of the runner's environment that project code gets. `named` is what the operator adds. */
+export function passedVariables(env: NodeJS.ProcessEnv, home: string, named: string[]): Variables {
+  const passed: Variables = {};
+  for (const [name, folder] of Object.entries(MANAGER_FOLDERS)) {
+    if (existsSync(join(home, folder))) passed[name] = join(home, folder);
+  }
+  const proxiesWithoutLogin = PROXIES.filter((name) => !env[name]?.includes('@'));
+  const standard = [
+    ...Object.keys(MANAGER_FOLDERS),
+    ...TOOLCHAINS,
+    ...ACCOUNT,
+    ...CERTIFICATES,
+    ...proxiesWithoutLogin,
+  ];
+  for (const name of [...standard, ...named]) {
+    const value = env[name];
+    if (value !== undefined && name !== 'LANDFALL_TOKEN') passed[name] = value;
+  }
+  return passed;
+}

@@ -1,0 +1,2 @@
+export type { RunnerSettings } from './settings';
+export { startGateRunner } from './start';

@@ -1,0 +1,42 @@
+import type { Login } from '@landfall/client';
+import { readEnvironment } from '@landfall/platform/process';
+import { label } from '@landfall/contracts';
+import { z } from 'zod';
+
+export interface RunnerSettings {
+  login: Login;
+  name: string;
+  labels: string[];
+  slots: number;
+  /** Holds caches and nothing else. No two runners may share one. */
+  directory: string;
+  /** Folders that project code must not see, where the sandbox can hide them. */
+  hidden?: string[];
+}
+
+export const SETTINGS = Symbol('RunnerSettings');
+
+export const commaSeparated = z
+  .string()
+  .default('')
+  .transform((list) => list.split(/[\s,]+/).filter((item) => item !== ''));
+
+export interface HostSettings {
+  environment: string | undefined;
+  passedNames: string[];
+  sandbox: 'auto' | 'off';
+}
+
+/** What an operator says of the machine. It holds for an embedded runner as for one on its own. */
+export function readHostSettings(): HostSettings {
+  const env = readEnvironment({
+    LANDFALL_RUNNER_ENVIRONMENT: label.or(z.literal('')).optional(),
+    LANDFALL_RUNNER_PASS_ENV: commaSeparated,
+    LANDFALL_RUNNER_SANDBOX: z.enum(['auto', 'off']).default('auto'),
+  });
+  return {
+    environment: env.LANDFALL_RUNNER_ENVIRONMENT || undefined,
+    passedNames: env.LANDFALL_RUNNER_PASS_ENV,
+    sandbox: env.LANDFALL_RUNNER_SANDBOX,
+  };
+}

@@ -1,0 +1,110 @@
+import { createReadStream } from 'node:fs';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { commitId, type Snapshot } from '@landfall/contracts';
+import { Git } from '@landfall/git';
+import { unpack } from '@landfall/snapshots';
+import { Mutex } from 'async-mutex';
+import { LRUCache } from 'lru-cache';
+import { removeAll } from '../ledger/disk';
+
+const REMEMBERED_BASES = 16;
+const MOST_PACKS = 32;
+
+/** Each gives the path of a file that holds the pack. */
+export interface PackSupplier {
+  history(have: string[]): Promise<string>;
+  stored(snapshot: Snapshot): Promise<string>;
+}
+
+export interface Source {
+  commit: string;
+  tree: string;
+}
+
+/**
+ * One repository's objects, shared by the slots. Packs go in only on top of their bases and no object is ever dropped,
+ * so to hold a commit is to hold its history.
+ */
+export class SourceCache {
+  readonly objects: string;
+  /** Goes up each time that the cache is discarded, perhaps under another slot's job. */
+  generation = 0;
+
+  private readonly git: Git;
+  private readonly basesFile: string;
+  private readonly writing = new Mutex();
+  private readonly trees = new LRUCache<string, string>({ max: 4096 });
+  /** Newest first. Unset until the cache has been opened. */
+  private bases?: string[];
+  private compacting = false;
+
+  constructor(readonly folder: string) {
+    this.objects = join(folder, 'objects');
+    this.basesFile = join(folder, 'recent-bases');
+    this.git = Git.isolated(folder, { GIT_DIR: folder });
+  }
+
+  async obtain(snapshot: Snapshot, supplier: PackSupplier): Promise<Source> {
+    const { commit } = snapshot;
+    const tree = this.trees.get(commit) ?? (await this.writing.runExclusive(() => this.fetch(snapshot, supplier)));
+    return { commit, tree };
+  }
+
+  /** Call this after a failure that damage could explain. */
+  discardUnlessSound(commit: string): Promise<void> {
+    return this.writing.runExclusive(async () => {
+      const check = ['rev-list', '--no-walk', '--objects', '--verify-objects', '--quiet', commit];
+      const exit = await this.git.attempt(check).catch(() => undefined);
+      if (exit?.code === 0) return;
+      this.generation++;
+      this.trees.clear();
+      this.bases = undefined;
+      await removeAll(this.folder);
+    });
+  }
+
+  /** Rolls small packs together. Git allows readers and new packs meanwhile. */
+  async compact(): Promise<void> {
+    const files = await readdir(join(this.objects, 'pack')).catch(() => []);
+    if (this.compacting || files.filter((file) => file.endsWith('.pack')).length <= MOST_PACKS) return;
+    this.compacting = true;
+    try {
+      await this.git.run(['repack', '--geometric=2', '-d', '-n', '--quiet', '--no-write-bitmap-index']);
+    } finally {
+      this.compacting = false;
+    }
+  }
+
+  private async fetch(snapshot: Snapshot, supplier: PackSupplier): Promise<string> {
+    const { base, commit } = snapshot;
+    const bases = (this.bases ??= await this.open());
+    if (!(await this.treeOf(base))) {
+      await unpack(this.git, createReadStream(await supplier.history(bases)));
+      if (!(await this.treeOf(base))) throw new Error(`The trunk's history came without ${base}.`);
+    }
+    if (!bases.includes(base)) {
+      this.bases = [base, ...bases].slice(0, REMEMBERED_BASES);
+      await writeFile(this.basesFile, this.bases.join('\n'));
+    }
+    if (!this.trees.has(commit)) await unpack(this.git, createReadStream(await supplier.stored(snapshot)));
+    const tree = await this.treeOf(commit);
+    if (!tree) throw new Error(`The snapshot came without ${commit}.`);
+    return tree;
+  }
+
+  private async open(): Promise<string[]> {
+    await mkdir(this.folder, { recursive: true });
+    await this.git.run(['init', '--bare', '--quiet', '--template=']);
+    const remembered = await readFile(this.basesFile, 'utf8').catch(() => '');
+    return remembered.split('\n').filter((line) => commitId.safeParse(line).success);
+  }
+
+  private async treeOf(commit: string): Promise<string | undefined> {
+    if (!this.trees.has(commit)) {
+      const { code, stdout } = await this.git.attempt(['rev-parse', '--verify', '--quiet', `${commit}^{tree}`]);
+      if (code === 0) this.trees.set(commit, stdout.toString().trim());
+    }
+    return this.trees.get(commit);
+  }
+}

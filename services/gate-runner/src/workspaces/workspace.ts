@@ -1,0 +1,112 @@
+import { delimiter, join } from 'node:path';
+import { type Exit, runProcess } from '../commands/run-process';
+import { withScratch } from '../commands/scratch';
+import type { Host } from '../environment/host';
+import type { Variables } from '../environment/variables';
+import { removeAll } from '../ledger/disk';
+import type { RunLog } from '../logs/run-log';
+import type { Source, SourceCache } from '../sources/source-cache';
+import { Checkout } from './checkout';
+import { headOf, lendRepository } from './job-repository';
+
+const LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
+
+export interface Command {
+  run: string;
+  timeout_ms: number;
+  env: Variables;
+  history: boolean;
+}
+
+export interface Aftermath {
+  exit: Exit;
+  changedPaths: string[];
+  headMoved: boolean;
+}
+
+/** One slot's place for one repository, kept warm from run to run. */
+export class Workspace {
+  private current?: { checkout: Checkout; source: Source };
+  /** The setup whose output the workspace holds. */
+  private setupKey: string | null = null;
+
+  constructor(
+    private readonly folder: string,
+    private readonly slot: number,
+    readonly cache: SourceCache,
+    private readonly host: Host,
+  ) {}
+
+  get checkout(): Checkout {
+    return this.opened().checkout;
+  }
+
+  /** Leaves exactly the source's tree, and the output of the setup with this key if that is still to hand. */
+  async open(source: Source, setupKey: string | null): Promise<void> {
+    let checkout = this.current?.checkout;
+    if (this.setupKey !== null && this.setupKey !== setupKey) {
+      this.setupKey = null;
+      await checkout?.ledger.strikeSetupOutput();
+    }
+    if (!checkout || !(await checkout.switchTo(source.tree))) {
+      this.abandon();
+      checkout = await Checkout.empty(this.folder, this.cache.folder);
+      await checkout.switchTo(source.tree);
+    }
+    this.current = { checkout, source };
+  }
+
+  hasSetup(key: string): boolean {
+    return this.setupKey === key;
+  }
+
+  /** Keeps what the last command added as the output of a setup that passed. */
+  async keepSetup(key: string): Promise<void> {
+    const { checkout, source } = this.opened();
+    await removeAll(join(checkout.tree, '.git'));
+    await checkout.ledger.enterSetupOutput();
+    await checkout.switchTo(source.tree);
+    this.setupKey = key;
+  }
+
+  async run(command: Command, log: RunLog, signal: AbortSignal): Promise<Aftermath> {
+    const { checkout, source } = this.opened();
+    const { objects } = this.cache;
+    const gitFolder = join(checkout.tree, '.git');
+    const head = await lendRepository(gitFolder, { source, history: command.history, objects, index: checkout.index });
+    const exit = await withScratch((scratch, scratchVariables) =>
+      runProcess({
+        argv: this.host.sandbox(['/bin/sh', '-c', command.run], {
+          writable: [checkout.tree, scratch],
+          readable: [objects],
+        }),
+        folder: checkout.tree,
+        env: {
+          LANG: LOCALE,
+          ...this.host.variables,
+          ...scratchVariables,
+          CI: 'true',
+          LANDFALL_SLOT: String(this.slot),
+          GIT_CEILING_DIRECTORIES: [this.folder, scratch].join(delimiter),
+          ...command.env,
+        },
+        pipe: join(this.folder, 'output'),
+        timeoutMs: command.timeout_ms,
+        signal,
+        receive: (bytes) => log.write(bytes),
+      }),
+    );
+    return { exit, changedPaths: await checkout.changedPaths(), headMoved: headOf(gitFolder) !== head };
+  }
+
+  /** The next run starts from nothing. */
+  abandon(): void {
+    this.current = undefined;
+    this.setupKey = null;
+  }
+
+  private opened(): { checkout: Checkout; source: Source } {
+    if (!this.current) throw new Error('The workspace has not been opened.');
+    return this.current;
+  }
+}
