@@ -1,0 +1,51 @@
+import { type Outcome, type Refusal, refuse, step, succeed } from '@landfall/contracts/plain';
+import { Git } from '@landfall/git';
+import { connect, type Server } from '../server/server';
+import { type Checkout, readCheckout } from './checkout';
+import { lookUp, readMemory, recall } from './registration';
+
+/** A clone, and the server that knows its repository. */
+export interface Remote {
+  git: Git;
+  server: Server;
+  repository: string;
+}
+
+/** Where a command was run. */
+export interface Place extends Remote {
+  checkout: Checkout;
+}
+
+export interface EffortPlace extends Place {
+  effort: string;
+  head: string;
+}
+
+export async function findPlace(): Promise<Outcome<Place>> {
+  const git = new Git(process.cwd());
+  const reading = Promise.all([readCheckout(git), readMemory(git)]);
+  const server = connect();
+  const [checkout, memory] = await reading;
+  if (!checkout.ok) return checkout;
+  if (!server.ok) return server;
+  const recalled = recall(memory, server.data.login);
+  const repository = recalled ? succeed(recalled) : await lookUp(git, memory, server.data);
+  if (!repository.ok) return repository;
+  return succeed({ git, server: server.data, repository: repository.data, checkout: checkout.data });
+}
+
+export async function findEffort(): Promise<Outcome<EffortPlace>> {
+  const place = await findPlace();
+  if (!place.ok) return place;
+  const { branch, head } = place.data.checkout;
+  if (branch === null) return notAnEffort('A detached HEAD');
+  if (head === null) return notAnEffort('A branch with no commit');
+  return succeed({ ...place.data, effort: branch, head });
+}
+
+export function notAnEffort(what: string): Refusal {
+  return refuse('invalid_arguments', `${what} is not an effort, so nothing was done. Work on a branch of its own.`, [
+    step(['start', 'NAME'], 'to make an effort in a new worktree'),
+    step(['status', '--all'], 'to see the efforts that there are'),
+  ]);
+}

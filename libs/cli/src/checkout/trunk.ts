@@ -1,0 +1,66 @@
+import type { TrunkView } from '@landfall/contracts';
+import { type Outcome, succeed } from '@landfall/contracts/plain';
+import type { Git } from '@landfall/git';
+import { unpack } from '@landfall/snapshots';
+import type { Remote } from './place';
+
+export const TRUNK_REF = 'refs/landfall/trunk';
+
+const HISTORY_OFFERED = 200;
+
+/** Brings a trunk commit into the clone through Landfall, so that an agent needs no access to the upstream. */
+export async function obtainTrunk(remote: Remote, trunk: TrunkView): Promise<Outcome<TrunkView>> {
+  const { git } = remote;
+  if (!(await isWhole(git, trunk.commit))) {
+    let fetched = await fetchCommit(remote, trunk.commit, await commitsHeld(git, trunk.branch));
+    // A shallow clone lacks history that the server takes it to have.
+    if (fetched.ok && !(await isWhole(git, trunk.commit))) fetched = await fetchCommit(remote, trunk.commit, []);
+    if (!fetched.ok) return fetched;
+  }
+  // Whoever holds this ref's lock is writing a trunk commit too.
+  await git.attempt(['update-ref', TRUNK_REF, trunk.commit]);
+  return succeed(trunk);
+}
+
+async function isWhole(git: Git, commit: string): Promise<boolean> {
+  return (await git.attempt(['rev-list', '--quiet', commit, '--not', `--glob=${TRUNK_REF}*`, '--branches'])).code === 0;
+}
+
+async function commitsHeld(git: Git, branch: string): Promise<string[]> {
+  const tips = [TRUNK_REF, `refs/remotes/origin/${branch}`, `refs/heads/${branch}`, 'HEAD', '--'];
+  const lists = await Promise.all(
+    ['--no-walk', `--max-count=${HISTORY_OFFERED}`].map((reach) =>
+      git.run(['rev-list', '--ignore-missing', reach, ...tips]),
+    ),
+  );
+  return [...new Set(lists.flatMap((list) => list.split('\n')).filter(Boolean))];
+}
+
+async function fetchCommit(
+  { git, server, repository }: Remote,
+  commit: string,
+  have: string[],
+): Promise<Outcome<unknown>> {
+  const made = await server.call('fetch', { repository, commit, have });
+  if (!made.ok) return made;
+  const pack = await server.download(made.data.pack);
+  if (pack.ok) await unpack(git, pack.data);
+  return pack;
+}
+
+/** How many commits `head` has that the trunk lacks, and the reverse: null if the clone has yet to see the trunk's tip. */
+export async function distanceFrom(
+  git: Git,
+  trunk: TrunkView,
+  head: string,
+): Promise<{ ahead: number; behind: number | null }> {
+  if (head === trunk.commit) return { ahead: 0, behind: 0 };
+  const exact = await git.attempt(['rev-list', '--left-right', '--count', `${head}...${trunk.commit}`, '--']);
+  if (exact.code === 0) {
+    const [ahead = 0, behind = 0] = exact.stdout.toString().split('\t').map(Number);
+    return { ahead, behind };
+  }
+  const seen = [TRUNK_REF, `refs/remotes/origin/${trunk.branch}`];
+  const ahead = await git.run(['rev-list', '--count', '--ignore-missing', head, '--not', ...seen, '--']);
+  return { ahead: Number(ahead), behind: null };
+}

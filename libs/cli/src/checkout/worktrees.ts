@@ -1,0 +1,54 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Git, GitError, type GitExit } from '@landfall/git';
+
+export interface Worktree {
+  path: string;
+  branch: string | undefined;
+  /** Its folder has gone. */
+  prunable: boolean;
+}
+
+const ATTEMPTS = 5;
+
+/** Many efforts share one `.git`, and git gives up at once on a lock or on a worktree that another is still making. */
+export async function despiteRaces(git: Git, args: string[]): Promise<GitExit> {
+  for (let attempt = 1; ; attempt++) {
+    const exit = await git.attempt(args, { env: { LC_ALL: 'C' } });
+    const lostRace = exit.code !== 0 && /(not|to) lock|\.lock'|commondir|unable to update local ref/.test(exit.stderr);
+    if (!lostRace || attempt === ATTEMPTS) return exit;
+    await delay(attempt * (20 + Math.random() * 60));
+  }
+}
+
+export async function runDespiteRaces(git: Git, args: string[]): Promise<string> {
+  const exit = await despiteRaces(git, args);
+  if (exit.code !== 0) throw new GitError(args, exit);
+  return exit.stdout.toString();
+}
+
+/** The main worktree comes first. */
+export async function worktreesOf(git: Git): Promise<[Worktree, ...Worktree[]]> {
+  const listing = await runDespiteRaces(git, ['worktree', 'list', '--porcelain', '-z']);
+  const [main = '', ...linked] = listing.split('\0\0').filter(Boolean);
+  return [worktreeIn(main), ...linked.map(worktreeIn)];
+}
+
+function worktreeIn(record: string): Worktree {
+  const fields = record.split('\0');
+  const after = (prefix: string): string | undefined =>
+    fields.find((field) => field.startsWith(prefix))?.slice(prefix.length);
+  return {
+    path: after('worktree ') ?? '',
+    branch: after('branch refs/heads/'),
+    prunable: after('prunable') !== undefined,
+  };
+}
+
+export function rootOf(git: Git): Promise<string> {
+  return git.run(['rev-parse', '--show-toplevel']);
+}
+
+export async function commitAt(git: Git, revision: string): Promise<string | undefined> {
+  const exit = await git.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+  return exit.code === 0 ? exit.stdout.toString().trim() : undefined;
+}

@@ -1,0 +1,33 @@
+import { dirtyTree, rereadCheckout } from '../checkout/checkout';
+import { findEffort } from '../checkout/place';
+import { rootOf } from '../checkout/worktrees';
+import { type Reply, shown } from '../terminal/reply';
+import { Deadline, type WaitOptions } from '../waiting/deadline';
+import { endingLines } from '../waiting/ending';
+import { follow } from '../waiting/follow';
+import { withBoundary } from './boundary';
+import { openGate } from './gate';
+
+export interface DoneOptions extends WaitOptions {
+  rerun?: boolean;
+}
+
+export async function done(options: DoneOptions): Promise<Reply> {
+  const found = await findEffort();
+  if (!found.ok) return found;
+  const place = found.data;
+  const { git, server, repository, effort, head: commit, checkout } = place;
+  if (checkout.changes.length > 0) return dirtyTree(checkout.changes, 'done');
+
+  const deadline = new Deadline(options);
+  const ended = await withBoundary(place, 'done', async (lease) => {
+    const request = { effort, commit, lease, rerun: options.rerun, checkout: await rootOf(git) };
+    return follow(await openGate(place, request, deadline), {
+      server,
+      deadline,
+      awaited: { repository, effort, operation: 'done', commit, lease },
+      readCheckout: () => rereadCheckout(git),
+    });
+  });
+  return shown(ended, endingLines);
+}

@@ -1,0 +1,19 @@
+import { expect, it } from '@jest/globals';
+import { scratchClone, write } from '../checkout/scratch.fixture';
+import { commitOfAllWork } from './recovery';
+
+it('keeps edited and untracked files, and leaves the checkout as it was', async () => {
+  const git = await scratchClone();
+  await write(git, { 'a.txt': 'edited\n', 'new/b.txt': 'untracked\n' });
+  const kept = await commitOfAllWork(git.directory, 'effort');
+  if (!kept.ok) throw new Error(kept.error.message);
+  expect(await git.run(['show', `${kept.data}:a.txt`, `${kept.data}:new/b.txt`])).toBe('edited\nuntracked');
+  expect(await git.run(['status', '--porcelain'])).toBe(' M a.txt\n?? new/');
+});
+
+it('refuses when a nested repository holds work that no ref could keep', async () => {
+  const git = await scratchClone();
+  await git.run(['init', 'nested']);
+  await write(git, { 'nested/work.txt': '' });
+  expect(await commitOfAllWork(git.directory, 'effort')).toMatchObject({ data: { paths: ['nested/'] } });
+});

@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Outcome, refuse, step, succeed } from '@landfall/contracts/plain';
+import { Git } from '@landfall/git';
+import { readCheckout } from '../checkout/checkout';
+import { commitAside } from '../checkout/draft';
+
+/** A commit that holds all of a checkout's work, committed or not. Ignored files are not work. */
+export async function commitOfAllWork(path: string, effort: string): Promise<Outcome<string>> {
+  const git = new Git(path);
+  const checkout = await readCheckout(git);
+  if (!checkout.ok) return checkout;
+  const { changes } = checkout.data;
+  const parent = await git.run(['rev-parse', 'HEAD']);
+  if (changes.length === 0) return succeed(parent);
+
+  const paths = changes.filter((change) => existsSync(join(path, change, '.git')));
+  if (paths.length > 0) {
+    const message = 'A recovery ref cannot hold the work in these nested repositories, so nothing was dropped.';
+    return refuse('dirty_tree', message, [step(['worktree', 'drop', effort], 'once they are moved or removed')], {
+      paths,
+    });
+  }
+  const index = await git.run(['rev-parse', '--path-format=absolute', '--git-path', 'index']);
+  const message = `Keep the uncommitted work of ${effort}`;
+  return succeed(await commitAside(path, { parent, message, index, stage: (aside) => aside.run(['add', '--all']) }));
+}
+
+/** The commit's id is part of the name, so that dropping a later effort of the same name overwrites nothing. */
+export function recoveryRef(effort: string, commit: string): string {
+  return `refs/landfall/dropped/${effort}-${commit.slice(0, 8)}`;
+}

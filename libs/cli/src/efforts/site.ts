@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, realpath } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Outcome, type Refusal, refuse, step, succeed } from '@landfall/contracts/plain';
+import { Git } from '@landfall/git';
+import { readCheckout } from '../checkout/checkout';
+import { upstreamOf } from '../checkout/upstream';
+import { TRUNK_REF } from '../checkout/trunk';
+import { runDespiteRaces, worktreesOf } from '../checkout/worktrees';
+
+export interface SiteOptions {
+  path?: string;
+  clone?: boolean;
+  resume?: boolean;
+}
+
+/** Where an effort's checkout goes, and how much of it is there already. */
+export interface Site {
+  name: string;
+  path: string;
+  has: 'nothing' | 'branch' | 'checkout';
+}
+
+/** Finds all that could stop a checkout from being made, before the server hears of the effort. */
+export async function chooseSite(git: Git, name: string, options: SiteOptions): Promise<Outcome<Site>> {
+  const [worktrees, listing] = await Promise.all([
+    worktreesOf(git),
+    git.run(['for-each-ref', '--format=%(refname:strip=2)', 'refs/heads']),
+  ]);
+  const branches = listing.split('\n');
+  const clash = branches.find((branch) => branch.startsWith(`${name}/`) || name.startsWith(`${branch}/`));
+  if (clash)
+    return unusable(`Git cannot have a branch ${name} beside the branch ${clash}.`, ['NAME'], 'with another name');
+  const hasBranch = branches.includes(name);
+  if (hasBranch && !options.resume) return unusable(`The branch ${name} exists.`, [name, '--resume'], 'to pick it up');
+
+  const open = worktrees.find(({ branch, prunable }) => branch === name && !prunable);
+  if (open) return succeed({ name, path: open.path, has: 'checkout' });
+
+  // Inside the clone, a checkout without packages of its own would find its parent's.
+  const path = resolve(options.path ?? join(`${worktrees[0].path}.efforts`, name));
+  const elsewhere = [name, '--path', 'DIR'];
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    const real = existsSync(path) ? await realpath(path) : join(await realpath(dirname(path)), basename(path));
+    if (!existsSync(real) || (await readdir(real)).length === 0) {
+      return succeed({ name, path: real, has: hasBranch ? 'branch' : 'nothing' });
+    }
+    if (!(await isCheckoutOf(real, name))) return unusable(`${real} is not empty.`, elsewhere, 'with another folder');
+    if (options.resume) return succeed({ name, path: real, has: 'checkout' });
+    return unusable(`${real} already holds ${name}.`, [name, '--resume', '--path', real], 'to pick it up');
+  } catch (error) {
+    return unusable(`${path} cannot be used: ${(error as Error).message}.`, elsewhere, 'with another folder');
+  }
+}
+
+async function isCheckoutOf(path: string, branch: string): Promise<boolean> {
+  const checkout = existsSync(join(path, '.git')) ? await readCheckout(new Git(path)) : undefined;
+  return checkout?.ok === true && checkout.data.branch === branch;
+}
+
+function unusable(what: string, args: string[], why: string): Refusal {
+  return refuse('invalid_arguments', `${what} Nothing was made.`, [step(['start', ...args], why)]);
+}
+
+export async function addWorktree(git: Git, { name, path, has }: Site, trunk: string): Promise<void> {
+  if (has === 'nothing') await runDespiteRaces(git, ['branch', '--no-track', name, trunk]);
+  // The site is known to be free, so this overrides only git's record of a worktree whose folder was deleted.
+  await runDespiteRaces(git, ['worktree', 'add', '--quiet', '--force', path, name]);
+}
+
+/** A clone that shares no file with its source, and has the same upstream and the same author. */
+export async function addClone(source: Git, { name, path, has }: Site, trunk: string): Promise<void> {
+  const [upstream, objects, settings, tip] = await Promise.all([
+    upstreamOf(source),
+    source.run(['rev-parse', '--path-format=absolute', '--git-common-dir']),
+    source.attempt(['config', '-z', '--get-regexp', '^(user\\.(name|email)|landfall\\..*)$']),
+    has === 'branch' ? source.run(['rev-parse', `refs/heads/${name}`]) : trunk,
+  ]);
+  await source.run(['init', '--quiet', path]);
+  const clone = new Git(path);
+  await clone.run([
+    '-c',
+    'protocol.version=2',
+    'fetch',
+    '--quiet',
+    '--no-tags',
+    '--update-shallow',
+    objects,
+    tip,
+    `${trunk}:${TRUNK_REF}`,
+  ]);
+  await clone.run(['remote', 'add', 'origin', upstream.url]);
+  for (const setting of settings.stdout.toString().split('\0').filter(Boolean)) {
+    await clone.run(['config', ...setting.split('\n', 2)]);
+  }
+  await clone.run(['checkout', '--quiet', '-b', name, tip]);
+}

@@ -1,0 +1,58 @@
+import type { EffortView, SubmissionState } from '@landfall/contracts';
+import { type NextStep, type Route, routeOf, routeSteps, shortId, step } from '@landfall/contracts/plain';
+
+export interface Facts {
+  commit: string;
+  clean: boolean;
+  proven: boolean;
+  ahead: number;
+  /** Null if the clone has yet to see the trunk's tip. */
+  behind: number | null;
+  gate: EffortView['gate'];
+  submission: EffortView['submission'];
+}
+
+const STANDS: Record<SubmissionState, boolean> = {
+  queued: true,
+  awaiting_approval: true,
+  publishing: true,
+  landed: true,
+  returned: false,
+  withdrawn: false,
+};
+
+/** Work that was returned for any other reason can simply be offered again. */
+const DOES_NOT_COMBINE = ['conflict', 'gate_failed', 'setup_failed', 'invalid_config'];
+
+export function isSubmitted(effort: Pick<EffortView, 'submission'> | null, commit: string): boolean {
+  return effort?.submission?.commit === commit && STANDS[effort.submission.state];
+}
+
+export function routeFor(facts: Facts): Route {
+  const { commit, clean, proven, ahead, behind, submission } = facts;
+  return routeOf({
+    clean,
+    proven,
+    behind: behind !== 0,
+    offered: ahead === 0 || isSubmitted(facts, commit),
+    returned:
+      submission?.commit === commit &&
+      submission.state === 'returned' &&
+      DOES_NOT_COMBINE.includes(submission.code ?? ''),
+  });
+}
+
+export function stepsFor(effort: string, facts: Facts): NextStep[] {
+  const { gate, submission, commit } = facts;
+  const steps = [...routeSteps[routeFor(facts)]];
+  if (gate?.commit === commit && gate.state === 'failed') steps.push(step(['logs'], 'to see why the gate failed'));
+  if (submission?.state === 'awaiting_approval') steps.push(approvalStep(effort, submission.commit));
+  if (submission?.state === 'queued' || submission?.state === 'publishing') {
+    steps.push(step(['await'], 'to wait for the landing'));
+  }
+  return steps;
+}
+
+export function approvalStep(effort: string, commit: string): NextStep {
+  return step(['approve', `${effort}@${shortId(commit)}`], 'for an owner, to let it land');
+}

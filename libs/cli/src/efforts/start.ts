@@ -1,0 +1,63 @@
+import { branchName, parseConfig, type TrunkView } from '@landfall/contracts';
+import { CONFIG_FILE, type Outcome, refuse, shellWord, shortId, step, succeed } from '@landfall/contracts/plain';
+import type { Git } from '@landfall/git';
+import { fileAt } from '../checkout/config';
+import { findPlace } from '../checkout/place';
+import { runProjectCommand } from '../checkout/project-command';
+import { obtainTrunk } from '../checkout/trunk';
+import { type Reply, say, shown } from '../terminal/reply';
+import { headline, paint } from '../terminal/style';
+import { withBoundary } from './boundary';
+import { addClone, addWorktree, chooseSite, type Site, type SiteOptions } from './site';
+
+export type StartOptions = SiteOptions;
+
+export async function start(effort: string, options: StartOptions): Promise<Reply> {
+  if (!branchName.safeParse(effort).success || ['HEAD', '@'].includes(effort)) {
+    return refuse('invalid_arguments', `"${effort}" cannot name a git branch, so nothing was made.`, [
+      step(['start', 'NAME'], 'with a name such as fix-login'),
+    ]);
+  }
+  const found = await findPlace();
+  if (!found.ok) return found;
+  const { git, server, repository } = found.data;
+  const chosen = await chooseSite(git, effort, options);
+  if (!chosen.ok) return chosen;
+  const site = chosen.data;
+
+  const started = await withBoundary({ server, repository, effort }, 'start', async () => {
+    const opened = await server.call('start', { repository, effort, checkout: site.path, resume: options.resume });
+    if (!opened.ok) return opened;
+    const trunk = await obtainTrunk(found.data, opened.data.trunk);
+    if (!trunk.ok) return trunk;
+    if (site.has !== 'checkout') await (options.clone ? addClone : addWorktree)(git, site, trunk.data.commit);
+    const setUp = await runSetup(git, site, trunk.data);
+    if (!setUp.ok) return setUp;
+    const data = { repository, effort, path: site.path, trunk: trunk.data, resumed: site.has !== 'nothing' };
+    return succeed(data, [step(['done'], 'there, once the work is committed')]);
+  });
+  return shown(started, ({ effort: name, path, trunk, resumed }) => [
+    headline(
+      resumed
+        ? `Resumed ${paint.bold(name)}`
+        : `Started ${paint.bold(name)} from ${trunk.branch} at ${shortId(trunk.commit)}`,
+    ),
+    `  ${paint.cyan(`cd ${shellWord(path)}`)}`,
+  ]);
+}
+
+async function runSetup(git: Git, { name, path }: Site, trunk: TrunkView): Promise<Outcome<unknown>> {
+  const file = await fileAt(git, trunk.commit, CONFIG_FILE);
+  const config = file && parseConfig(file);
+  // Mending the trunk's file takes an effort, so a broken one must not stop an effort from starting.
+  if (config?.ok === false) say(`Setup was skipped. On the trunk, ${config.error.message}`);
+  const setup = config?.ok ? config.data.setup : undefined;
+  if (!setup) return succeed({});
+
+  say(`Setting up: ${setup.run}`);
+  const failure = await runProjectCommand(path, setup);
+  if (!failure) return succeed({});
+  const message = [`Setup ${failure.how}. The effort and its checkout are kept, at ${path}`, ...failure.output];
+  const again = step(['start', name, '--resume', '--path', path], 'to run setup again');
+  return refuse('setup_failed', message.join('\n'), [again], { effort: name });
+}

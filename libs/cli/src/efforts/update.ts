@@ -1,0 +1,39 @@
+import { routeSteps, shortId, succeed } from '@landfall/contracts/plain';
+import { Git } from '@landfall/git';
+import { findEffort, notAnEffort } from '../checkout/place';
+import { obtainTrunk } from '../checkout/trunk';
+import { rootOf } from '../checkout/worktrees';
+import { type Reply, shown } from '../terminal/reply';
+import { headline, paint } from '../terminal/style';
+import { withBoundary } from './boundary';
+import { mergeTrunk } from './merge';
+
+export async function update(): Promise<Reply> {
+  const found = await findEffort();
+  if (!found.ok) return found;
+  const place = found.data;
+  const { server, repository, effort, head } = place;
+
+  const updated = await withBoundary(place, 'update', async () => {
+    const tip = await server.call('trunk', { repository });
+    if (!tip.ok) return tip;
+    if (effort === tip.data.branch) return notAnEffort(`The trunk, ${effort},`);
+    const trunk = await obtainTrunk(place, tip.data);
+    if (!trunk.ok) return trunk;
+
+    const git = new Git(await rootOf(place.git));
+    const merged = await mergeTrunk(git, trunk.data);
+    if (!merged.ok) return merged;
+    const commit = await git.run(['rev-parse', 'HEAD']);
+    const data = { effort, commit, trunk: trunk.data, updated: commit !== head, ...merged.data };
+    return succeed(data, commit === trunk.data.commit ? [] : routeSteps.done);
+  });
+  return shown(updated, (data) => {
+    const trunk = `${data.trunk.branch} at ${shortId(data.trunk.commit)}`;
+    const name = paint.bold(data.effort);
+    return [
+      headline(data.updated ? `Merged ${trunk} into ${name}` : `${name} already holds ${trunk}`),
+      ...data.regenerated.map((generator) => paint.dim(`  regenerated ${generator}`)),
+    ];
+  });
+}

@@ -1,0 +1,113 @@
+import { writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { type Config, type Output, parseConfig } from '@landfall/contracts';
+import { CONFIG_FILE, type Outcome, step, succeed } from '@landfall/contracts/plain';
+import { Git } from '@landfall/git';
+import { readCheckout } from '../checkout/checkout';
+import { configFileIn, fileAt } from '../checkout/config';
+import type { Place } from '../checkout/place';
+import { readMemory, remember } from '../checkout/registration';
+import { obtainTrunk } from '../checkout/trunk';
+import { upstreamOf, withoutCredentials } from '../checkout/upstream';
+import { rootOf } from '../checkout/worktrees';
+import { connectAsAdmin } from '../server/authority';
+import { connect, type Server } from '../server/server';
+import { type Reply, say, shown } from '../terminal/reply';
+import { Deadline, type WaitOptions } from '../waiting/deadline';
+import { draftConfig } from './draft';
+import { landConfig } from './land';
+import { type Initialised, initLines } from './view';
+
+export interface InitOptions extends WaitOptions {
+  land?: boolean;
+  preAuthorize?: string[];
+}
+
+type Registered = Output<'admin.repositories.add'>;
+
+export async function init(options: InitOptions): Promise<Reply> {
+  const here = new Git(process.cwd());
+  const checkout = await readCheckout(here);
+  if (!checkout.ok) return checkout;
+  const git = new Git(await rootOf(here));
+  const own = await configFileIn(git.directory);
+  const config = own && parseConfig(own);
+  if (config?.ok === false) return config;
+
+  const admin = await connectAsAdmin();
+  if (!admin.ok) return admin;
+  const registered = await register(git, admin.data, config?.data.trunk);
+  if (!registered.ok) return registered;
+  const place = { git, server: admin.data, repository: registered.data.name, checkout: checkout.data };
+  return shown(await configure(place, registered.data, own, options), initLines);
+}
+
+async function register(git: Git, admin: Server, trunk: string | undefined): Promise<Outcome<Registered>> {
+  const { url } = await upstreamOf(git);
+  const registered = await admin.call('admin.repositories.add', { name: nameFor(url), upstream: url, trunk });
+  // Later commands use the saved login, not the admin's.
+  const everyday = connect();
+  if (registered.ok && everyday.ok)
+    await remember(git, await readMemory(git), everyday.data.login, registered.data.name);
+  return registered;
+}
+
+function nameFor(upstream: string): string {
+  const last = basename(upstream.replace(/\/?\.git\/*$/, '').replaceAll(':', '/'));
+  const plain = last
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/[^\w.-]+/g, '-');
+  return plain.replace(/^[_.-]+/, '').slice(0, 80) || 'repository';
+}
+
+async function configure(
+  place: Place,
+  { name, upstream, trunk: branch, commit, created }: Registered,
+  own: Buffer | undefined,
+  options: InitOptions,
+): Promise<Outcome<Initialised>> {
+  const { git } = place;
+  const trunk = { branch, commit };
+  const obtained = await obtainTrunk(place, trunk);
+  if (!obtained.ok) return obtained;
+  const governing = await fileAt(git, commit, CONFIG_FILE);
+  const existing = governing ?? own;
+  if (existing && options.preAuthorize)
+    say(`${CONFIG_FILE} exists, so --pre-authorize changes nothing. Edit the file.`);
+  const file = existing ? succeed(existing) : await draftConfig(git, trunk, options.preAuthorize);
+  if (!file.ok) return file;
+  const config = parseConfig(file.data);
+  if (!config.ok) return config;
+
+  const landing = options.land && !governing;
+  if (landing) say(`Gating ${CONFIG_FILE} with: ${commandsOf(config.data).join(' · ')}`);
+  const ended = landing ? await landConfig(place, trunk, file.data, new Deadline(options)) : undefined;
+  // A draft that has landed arrives with the trunk, and an untracked copy would be in its way.
+  const written = !existing && !ended?.ok;
+  if (written && !(await configFileIn(git.directory))) await writeFile(join(git.directory, CONFIG_FILE), file.data);
+  if (ended?.ok === false) return ended;
+
+  const landed = ended?.data.commit ?? null;
+  const { setup, jobs, acceptance } = config.data;
+  const data = {
+    repository: name,
+    upstream: withoutCredentials(upstream),
+    trunk: { branch, commit: landed ?? commit },
+    created,
+    written,
+    commit: landed,
+    on_trunk: Boolean(governing ?? landed),
+    setup: setup?.run ?? null,
+    jobs: Object.entries(jobs).map(([job, { run }]) => ({ job, run })),
+    pre_authorized: acceptance.pre_authorized,
+  };
+  const next = data.on_trunk
+    ? step(['start', 'NAME'], 'to make an effort')
+    : step(['init', '--land'], `to gate ${CONFIG_FILE} and land it`);
+  return succeed(data, [next]);
+}
+
+function commandsOf({ setup, jobs }: Config): string[] {
+  return [setup, ...Object.values(jobs)].flatMap((each) => each?.run ?? []);
+}

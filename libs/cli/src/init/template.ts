@@ -1,0 +1,36 @@
+import type { Recipe } from './project';
+
+export const MINIMAL_CONFIG = ['[jobs.test]', 'run = "./run-tests.sh"'];
+
+export function configText({ source, setup, jobs }: Recipe, trunk: string, preAuthorized: string[]): string {
+  const sections = [
+    [`# How Landfall checks and lands work here. Drafted from ${source}.`, `trunk = ${toml(trunk)}`],
+    setup ? setupLines(setup) : [],
+    ...Object.entries(jobs).map(([name, run], at) => [
+      ...(at === 0 ? ['# The gate: every job must pass, and must leave tracked files as they are.'] : []),
+      `[jobs.${name}]`,
+      `run = ${toml(run)}`,
+    ]),
+    [
+      '[acceptance]',
+      '# Paths that may land without an owner, such as ["**", "!package.json"]. This file always needs one.',
+      `pre_authorized = ${toml(preAuthorized)}`,
+    ],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
+}
+
+function setupLines({ run, inputs }: NonNullable<Recipe['setup']>): string[] {
+  const comment = inputs
+    ? '# Runs once in each workspace, and again when its inputs change.'
+    : '# Runs again whenever any file changes. To run it less often, list all that it reads as inputs = [...].';
+  return [comment, '[setup]', `run = ${toml(run)}`, ...(inputs ? [`inputs = ${toml(inputs)}`] : [])];
+}
+
+/** A JSON string is a TOML string. The library's own writer is not used, because it cannot write comments. */
+function toml(value: string | string[]): string {
+  return Array.isArray(value) ? `[${value.map(toml).join(', ')}]` : JSON.stringify(value);
+}

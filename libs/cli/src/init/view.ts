@@ -1,0 +1,40 @@
+import type { TrunkView } from '@landfall/contracts';
+import { CONFIG_FILE, shortId } from '@landfall/contracts/plain';
+import { headline, indented, paint, table } from '../terminal/style';
+
+export interface Initialised {
+  repository: string;
+  upstream: string;
+  trunk: TrunkView;
+  created: boolean;
+  /** A draft was left in the checkout. */
+  written: boolean;
+  /** The commit by which this call landed the file. */
+  commit: string | null;
+  on_trunk: boolean;
+  setup: string | null;
+  jobs: { job: string; run: string }[];
+  pre_authorized: string[];
+}
+
+export function initLines(data: Initialised): string[] {
+  const { repository, upstream, trunk, created, setup, jobs, pre_authorized } = data;
+  const commands = [...(setup ? [{ job: 'setup', run: setup }] : []), ...jobs];
+  return [
+    headline(
+      `${created ? 'Registered' : 'Already registered:'} ${paint.bold(repository)} ${paint.dim(`${upstream}, trunk ${trunk.branch}`)}`,
+    ),
+    headline(fileSentence(data)),
+    ...indented(table(commands.map(({ job, run }) => [paint.dim(job), run]))),
+    '',
+    pre_authorized.length > 0
+      ? `Green work lands by itself if it keeps to ${pre_authorized.join(' ')}. Other paths, and ${CONFIG_FILE}, wait for an owner.`
+      : `Every landing waits for an owner's approval. List paths in acceptance.pre_authorized to let them land by themselves.`,
+  ];
+}
+
+function fileSentence({ commit, written, on_trunk, trunk }: Initialised): string {
+  if (commit) return `Landed ${CONFIG_FILE} on ${trunk.branch} as ${shortId(commit)}`;
+  if (on_trunk) return `${CONFIG_FILE} is on ${trunk.branch}`;
+  return written ? `Wrote ${CONFIG_FILE}` : `${CONFIG_FILE} is valid, and not yet on ${trunk.branch}`;
+}

@@ -1,0 +1,3 @@
+import { run } from './program/run';
+
+void run(process.argv.slice(2));

@@ -1,0 +1,44 @@
+import { Command } from 'commander';
+// eslint-disable-next-line @nx/enforce-module-boundaries -- The version is written once, in the root manifest.
+import manifest from '../../../../package.json' with { type: 'json' };
+import { type Runs, withJson, type Work } from './declaration';
+import { declareEffortCommands } from './effort-commands';
+import { declareRepositoryCommands } from './repository-commands';
+import { declareServerCommands } from './server-commands';
+
+export interface Listener {
+  /** Hears of the work that the arguments ask for. */
+  choose?: (work: Work) => void;
+  /** Hears of help and of the version. */
+  print?: (text: string) => void;
+}
+
+const FIRST_STEPS = `
+Example:
+  landfall up --detach && landfall init --land    # once
+  landfall start fix-login                        # then edit and commit there
+  landfall done && landfall accept`;
+
+/** The tree of commands. Parsing with it runs nothing and prints nothing, and throws on a wrong argument. */
+export function buildProgram({ choose, print = () => undefined }: Listener = {}): Command {
+  const program = new Command('landfall')
+    .description('Land the work of many agents on a git trunk that stays green.')
+    .version(manifest.version, '-V, --version', 'print the version')
+    .addHelpText('after', FIRST_STEPS)
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options] ?/, '')}`.trim(),
+    })
+    .helpCommand(false)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeOut: print, writeErr: print, outputError: () => undefined });
+  const runs: Runs =
+    (work) =>
+    (...args) =>
+      choose?.(() => work(...args));
+
+  declareEffortCommands(program.commandsGroup('Working on an effort:'), runs);
+  declareRepositoryCommands(program.commandsGroup('Looking after a repository:'), runs);
+  declareServerCommands(program.commandsGroup('Reaching a server:'), runs);
+  return withJson(program);
+}

@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import type { TokenOptions } from '../server/tokens';
+import type { UpOptions } from '../server/up';
+import { declare, duration, integer, type Runs } from './declaration';
+
+export function declareServerCommands(program: Command, runs: Runs): void {
+  declare(program, 'up', 'Start the embedded server, and save a login', 'landfall up --detach --slots 4')
+    .option('-d, --detach', 'run it in the background, and return once it is ready')
+    .option('--port <number>', 'its port on loopback; 0 picks a free one (default: 7420)', integer(0, 65_535))
+    .option('--slots <number>', 'how many jobs may run at once', integer(1))
+    .action(runs(async (options: UpOptions) => (await import('../server/up')).up(options)));
+
+  declare(program, 'down', 'Stop the embedded server', 'landfall down').action(
+    runs(async () => (await import('../server/down')).down()),
+  );
+
+  declare(
+    program,
+    'login <url>',
+    'Save a login to a cluster',
+    'landfall login https://landfall.example.com < token.txt',
+  )
+    .addHelpText('after', '\nThe token comes from LANDFALL_TOKEN, standard input or a hidden prompt.')
+    .action(runs(async (url: string) => (await import('../server/login')).login(url)));
+
+  const admin = declare(program, 'admin', 'Administer the server', 'landfall admin token list');
+  const token = declare(admin, 'token', 'Make, list and revoke tokens', 'landfall admin token list');
+
+  declare(
+    token,
+    'create',
+    'Make a token, which is shown once',
+    'landfall admin token create --role agent --name ada --ttl 30d',
+  )
+    .requiredOption('--role <role>', 'viewer, agent, owner, admin or runner')
+    .requiredOption('--name <name>', 'who holds it; efforts belong to this name')
+    .option('--repo <repository...>', 'limit it to these repositories (default: all)')
+    .option('--ttl <duration>', 'how long it lasts (default: 90d)', duration)
+    .action(runs(async (options: TokenOptions) => (await import('../server/tokens')).createToken(options)));
+
+  declare(token, 'list', 'List the tokens', 'landfall admin token list').action(
+    runs(async () => (await import('../server/tokens')).listTokens()),
+  );
+
+  declare(
+    token,
+    'revoke <id>',
+    'Revoke a token',
+    'landfall admin token revoke 0b9d6c1e-52f7-4a0e-9f43-6d1c2a7e8b35',
+  ).action(runs(async (id: string) => (await import('../server/tokens')).revokeToken(id)));
+}

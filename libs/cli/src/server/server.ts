@@ -1,0 +1,37 @@
+import { Client, type Login } from '@landfall/client';
+import type { Answer, Input, OperationName } from '@landfall/contracts';
+import { type Outcome, succeed } from '@landfall/contracts/plain';
+import { interrupted, interruptedRefusal } from '../program/interruption';
+import { chooseLogin } from './credentials';
+import { savedLogin } from './home';
+
+/** A gateway, as one caller sees it. An interruption ends the exchange in hand, as `cancelled`. */
+export class Server {
+  readonly client: Client;
+
+  constructor(readonly login: Login) {
+    this.client = new Client(login);
+  }
+
+  call<Name extends OperationName>(name: Name, input: Input<Name>, requestId?: string): Answer<Name> {
+    return unlessInterrupted(this.client.call(name, input, { requestId, signal: interrupted }));
+  }
+
+  upload(key: string, bytes: Parameters<Client['upload']>[1]): ReturnType<Client['upload']> {
+    return unlessInterrupted(this.client.upload(key, bytes, { signal: interrupted }));
+  }
+
+  download(key: string): ReturnType<Client['download']> {
+    return unlessInterrupted(this.client.download(key, { signal: interrupted }));
+  }
+}
+
+export function connect(): Outcome<Server> {
+  const login = chooseLogin(process.env, savedLogin());
+  return login.ok ? succeed(new Server(login.data)) : login;
+}
+
+async function unlessInterrupted<Data>(exchange: Promise<Outcome<Data>>): Promise<Outcome<Data>> {
+  const outcome = await exchange;
+  return !outcome.ok && interrupted.aborted ? interruptedRefusal() : outcome;
+}
