@@ -1,12 +1,13 @@
 import { bundle } from './bundle';
+import { command, server } from './profiles';
 
 const entries = new Map([
-  ['landfall', 'libs/cli/src/main.ts'],
-  ['embedded', 'libs/embedded/src/main.ts'],
-  ['gateway', 'services/gateway/src/main.ts'],
-  ['landing', 'services/landing/src/main.ts'],
-  ['registry', 'services/registry/src/main.ts'],
-  ['gate-runner', 'services/gate-runner/src/main.ts'],
+  ['landfall', { entry: 'libs/cli/src/main.ts', profile: command }],
+  ['embedded', { entry: 'libs/embedded/src/main.ts', profile: server }],
+  ['gateway', { entry: 'services/gateway/src/main.ts', profile: server }],
+  ['landing', { entry: 'services/landing/src/main.ts', profile: server }],
+  ['registry', { entry: 'services/registry/src/main.ts', profile: server }],
+  ['gate-runner', { entry: 'services/gate-runner/src/main.ts', profile: server }],
 ]);
 
 const asked = process.argv.slice(2);
@@ -17,7 +18,8 @@ if (unknown.length > 0) {
 }
 
 const chosen = [...entries].filter(([name]) => asked.length === 0 || asked.includes(name));
-for (const built of await Promise.allSettled(chosen.map(([name, entry]) => bundle(name, entry)))) {
+const building = chosen.map(([name, { entry, profile }]) => bundle(name, entry, profile));
+for (const built of await Promise.allSettled(building)) {
   if (built.status === 'fulfilled') continue;
   console.error(String(built.reason));
   process.exitCode = 1;
