@@ -85,7 +85,7 @@ describe.each(users)('the embedded server, run by $who', ({ account }) => {
     const { port } = holder.address() as AddressInfo;
     const outcome = await installed.start({ LANDFALL_PORT: String(port) }).ended;
     holder.close();
-    expect(outcome).toEqual({ status: 1, log: expect.stringContaining(`Port ${port} is in use.`) });
+    expect(outcome).toEqual({ status: 1, log: expect.stringContaining(`Port ${port} is in use`) });
     expect(() => installed.postgresPid()).toThrow('ENOENT');
   });
 

@@ -29,7 +29,7 @@ export async function startServer(settings: Settings): Promise<Running & { annou
   } catch (error) {
     await parts.stop();
     if (codeOf(error) !== 'EADDRINUSE') throw error;
-    throw new Error(`Port ${settings.port} is in use. Choose another with --port, or let --port 0 pick a free one.`, {
+    throw new Error(`Port ${settings.port} is in use, so choose another with --port`, {
       cause: error,
     });
   }
