@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
-import type { Readable } from 'node:stream';
+import { finished, type Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Input, OperationName, Output } from '@landfall/contracts';
@@ -82,7 +82,11 @@ export class Client {
       const outgoing = request(url, { method, headers, signal, timeout: SILENCE_MS }, resolve);
       outgoing.on('error', reject).on('timeout', () => outgoing.destroy(new Error('it stopped answering')));
       if (typeof body === 'string') outgoing.end(body);
-      else body.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
+      else {
+        // An upload that is refused part way is closed unread, and must not leave its connection hanging.
+        finished(body, (error) => error && outgoing.destroy(error));
+        body.pipe(outgoing);
+      }
     });
   }
 

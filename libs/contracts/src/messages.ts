@@ -11,8 +11,11 @@ interface InternalRequests {
   /** May this caller read or write this object, and how large may it be? */
   'object.admit': {
     request: { actor: Actor; key: string; access: 'read' | 'write'; claim?: string };
-    reply: { limit: number };
+    reply: { limit?: { bytes: number; variable: string } };
   };
+  /** Answers if the service can reach its database. */
+  'landing.ready': { request: object; reply: object };
+  'registry.ready': { request: object; reply: object };
 }
 
 type AdmittedCalls = { [Name in OperationName]: { request: Call<Name>; reply: Output<Name> } };

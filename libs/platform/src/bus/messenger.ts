@@ -1,0 +1,51 @@
+import {
+  LONGEST_WAIT_MS,
+  type Outcome,
+  refuse,
+  type RequestName,
+  type Requests,
+  type SignalName,
+  type Signals,
+  step,
+  subjectOf,
+} from '@landfall/contracts';
+import type { OnApplicationShutdown } from '@nestjs/common';
+import type { ClientProxy } from '@nestjs/microservices';
+import { firstValueFrom, timeout } from 'rxjs';
+import { log } from '../process';
+import { refuseIfOversized } from './message-size';
+
+const STANDARD_PATIENCE_MS = LONGEST_WAIT_MS + 10_000;
+
+/** How one service reaches another. */
+export class Messenger implements OnApplicationShutdown {
+  constructor(private readonly client: ClientProxy) {}
+
+  async ask<Name extends RequestName>(
+    name: Name,
+    request: Requests[Name]['request'],
+    patienceMs = STANDARD_PATIENCE_MS,
+  ): Promise<Outcome<Requests[Name]['reply']>> {
+    const oversized = refuseIfOversized(request, 'request');
+    if (oversized) return oversized;
+    try {
+      const reply = this.client.send<Outcome<Requests[Name]['reply']>>(subjectOf(name), request);
+      return await firstValueFrom(reply.pipe(timeout(patienceMs)));
+    } catch (err) {
+      log.warn({ err, request: name }, 'A request on the bus went unanswered');
+      return refuse('unavailable', `The service behind ${name} did not answer. Nothing is lost: try again.`, [
+        step(['doctor'], 'if it goes on'),
+      ]);
+    }
+  }
+
+  signal<Name extends SignalName>(name: Name, payload: Signals[Name]): void {
+    this.client.emit(subjectOf(name), payload).subscribe({
+      error: (err: unknown) => log.warn({ err, signal: name }, 'A signal was lost'),
+    });
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.client.close();
+  }
+}

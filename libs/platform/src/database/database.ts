@@ -1,0 +1,30 @@
+import type { EntityManager } from 'typeorm';
+
+/**
+ * A service's schema, or one transaction in it. `entities` is TypeORM, for plain reads and writes; `sql` is for the
+ * statements whose locking or joins matter, and gives rows the same property names as entities.
+ */
+export class Database {
+  constructor(readonly entities: EntityManager) {}
+
+  async sql<Row = unknown>(strings: TemplateStringsArray, ...values: unknown[]): Promise<Row[]> {
+    const text = strings.reduce((before, part, index) => `${before}$${index}${part}`);
+    const result = await this.entities.query<object[] | [object[], number]>(text, values);
+    // TypeORM pairs the rows of an UPDATE or a DELETE with their count.
+    const rows = (Array.isArray(result[0]) ? result[0] : result) as object[];
+    return rows.map(inCamelCase) as Row[];
+  }
+
+  transaction<Value>(work: (transaction: Database) => Promise<Value>): Promise<Value> {
+    return this.entities.transaction((entities) => work(new Database(entities)));
+  }
+}
+
+function inCamelCase(row: object): object {
+  return Object.fromEntries(
+    Object.entries(row).map(([column, value]) => [
+      column.replace(/_(.)/g, (_, next: string) => next.toUpperCase()),
+      value,
+    ]),
+  );
+}

@@ -1,0 +1,56 @@
+import { nestLogger, type Platform, PlatformModule, type Running } from '@landfall/platform';
+import { Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { MicroserviceOptions } from '@nestjs/microservices';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { Admission } from './admission/admission.service';
+import { Repeats } from './admission/repeats.service';
+import { AboutController } from './http/about.controller';
+import { FaultsFilter } from './http/faults.filter';
+import { ObjectsController } from './http/objects.controller';
+import { OperationsController } from './http/operations.controller';
+import { schema } from './schema';
+import { type GatewaySettings, SETTINGS } from './settings';
+import { TokensController } from './tokens/tokens.controller';
+import { Tokens } from './tokens/tokens.service';
+
+/** Calls that are only waiting are cut after this. Their operations go on, and their callers ask again. */
+const GRACE_MS = 1000;
+
+@Module({
+  controllers: [AboutController, ObjectsController, OperationsController, TokensController],
+  providers: [Admission, Repeats, Tokens],
+})
+class GatewayModule {}
+
+export async function startGateway(platform: Platform, settings: GatewaySettings): Promise<Running & { url: string }> {
+  const adapter = new FastifyAdapter();
+  // Bodies stay unread streams until the caller is known.
+  adapter.getInstance().removeAllContentTypeParsers();
+  adapter.getInstance().addContentTypeParser('*', (_request, _body, done) => done(null));
+
+  const app = await NestFactory.create<NestFastifyApplication>(
+    {
+      module: GatewayModule,
+      imports: [PlatformModule.on(platform, schema)],
+      providers: [{ provide: SETTINGS, useValue: settings }],
+    },
+    adapter,
+    { logger: nestLogger, abortOnError: false, bodyParser: false },
+  );
+  app.useGlobalFilters(new FaultsFilter());
+  app.connectMicroservice<MicroserviceOptions>({ strategy: platform.bus.server() });
+  await app.startAllMicroservices();
+  await app.listen(settings.port, settings.host).catch(async (error: unknown) => {
+    await app.close();
+    throw error;
+  });
+  return {
+    url: await app.getUrl(),
+    async stop(): Promise<void> {
+      const cut = setTimeout(() => app.getHttpServer().closeAllConnections(), GRACE_MS);
+      await app.close();
+      clearTimeout(cut);
+    },
+  };
+}

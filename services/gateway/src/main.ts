@@ -1,0 +1,24 @@
+import { clusterObjects, clusterPlatform, readEnvironment, serve } from '@landfall/platform';
+import { z } from 'zod';
+import { startGateway } from '.';
+
+const secret = z.string().regex(/^\S{32,}$/, 'must be at least 32 characters, with no spaces');
+
+await serve('gateway', async () => {
+  const env = readEnvironment({
+    LANDFALL_HOST: z.string().default('127.0.0.1'),
+    LANDFALL_PORT: z.coerce.number().int().default(7420),
+    LANDFALL_ADMIN_TOKEN: secret,
+    LANDFALL_RUNNER_TOKEN: secret.optional(),
+  });
+  if (env.LANDFALL_ADMIN_TOKEN === env.LANDFALL_RUNNER_TOKEN) throw new Error("The runners' token is the admin's.");
+  return startGateway(
+    { ...clusterPlatform(), objects: await clusterObjects() },
+    {
+      host: env.LANDFALL_HOST,
+      port: env.LANDFALL_PORT,
+      adminToken: env.LANDFALL_ADMIN_TOKEN,
+      runnerToken: env.LANDFALL_RUNNER_TOKEN,
+    },
+  );
+});

@@ -1,0 +1,9 @@
+export const SETTINGS = Symbol('gateway settings');
+
+export interface GatewaySettings {
+  host: string;
+  port: number;
+  /** The first admin's token, and the runners'. Each stays good for as long as it is configured. */
+  adminToken: string;
+  runnerToken?: string;
+}

@@ -1,0 +1,4 @@
+import { clusterPlatform, serve } from '@landfall/platform';
+import { startRegistry } from '.';
+
+await serve('registry', () => startRegistry(clusterPlatform()));
