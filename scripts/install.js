@@ -18,12 +18,18 @@ const stale = Object.entries(packagesIn(join(root, 'package-lock.json'))).some(
   ([path, { version, optional }]) => path !== '' && !optional && installed[path]?.version !== version,
 );
 
-if (stale) {
+// The install ends by running `prepare`, which comes back here.
+if (stale && !process.env.LANDFALL_INSTALLING) {
   // During a global install from git, npm hands its own settings down, and these would send the install elsewhere.
   const here = ['--global=false', '--location=project', `--prefix=${root}`, '--include=dev', '--dry-run=false'];
-  const { status } = spawnSync('npm', ['install', '--no-save', '--no-audit', '--no-fund', ...here], {
-    cwd: root,
-    stdio: ['ignore', process.stderr, process.stderr],
-  });
+  const { status } = spawnSync(
+    'npm',
+    ['install', '--no-save', '--no-audit', '--no-fund', '--loglevel=error', ...here],
+    {
+      cwd: root,
+      env: { ...process.env, LANDFALL_INSTALLING: '1' },
+      stdio: ['ignore', process.stderr, process.stderr],
+    },
+  );
   process.exitCode = status ?? 1;
 }
