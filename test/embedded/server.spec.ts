@@ -13,7 +13,7 @@ const users =
   process.getuid?.() === 0
     ? [
         { who: 'root', account: {} },
-        { who: 'another user', account: { uid: 54_321, gid: 54_321 } },
+        { who: 'daemon', account: { uid: 1, gid: 1 } },
       ]
     : [{ who: 'this user', account: {} }];
 
