@@ -13,16 +13,18 @@ export function bytesOf(path: RawPath): Buffer {
   return Buffer.from(path, 'latin1');
 }
 
+const BEYOND_ASCII = /[\x80-\xff]/;
+
 /** Synchronous, which is several times faster over many files. A long walk must call `breathe`. */
 export function look(path: RawPath): Stats | undefined {
-  return lstatSync(bytesOf(path), { throwIfNoEntry: false });
+  return lstatSync(BEYOND_ASCII.test(path) ? bytesOf(path) : path, { throwIfNoEntry: false });
 }
 
 export function namesIn(folder: RawPath): RawPath[] {
   return readdirSync(bytesOf(folder), 'latin1');
 }
 
-const LONGEST_BLOCK_MS = 5;
+const LONGEST_BLOCK_MS = 1;
 let lastBreath = 0;
 
 /** Lets the event loop turn, which an embedded runner shares with the whole server. */

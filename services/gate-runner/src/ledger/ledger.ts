@@ -14,7 +14,8 @@ const GIT_BLIND_SPOT_MS = 1000;
 export class Ledger {
   private readonly root: Folder;
   private readonly place: RawPath;
-  private sealedAt = 0;
+  /** When commands were last let in, by the file system's clock. Unset once they have been swept up after. */
+  private openedAt?: number;
 
   /** `workspace` must be an empty folder. A copy of setup's output is kept in `pristine`. */
   constructor(
@@ -25,15 +26,20 @@ export class Ledger {
     this.place = rawPath(workspace);
   }
 
-  sweep(): Promise<void> {
-    return new Sweep(this.place, rawPath(this.pristine), this.sealedAt - GIT_BLIND_SPOT_MS).run(this.root);
+  /** True if it leaves files of the tree missing. Older files of the tree are git's to watch, which it does faster. */
+  sweep(): Promise<boolean> {
+    const { openedAt } = this;
+    this.openedAt = undefined;
+    const isSuspect = (file: Entry): boolean =>
+      openedAt !== undefined && (file.origin === 'setup' || file.ctimeMs >= openedAt - GIT_BLIND_SPOT_MS);
+    return new Sweep(this.place, rawPath(this.pristine), isSuspect).run(this.root);
   }
 
   /** Enters a checkout, and returns once any further write is sure to show. */
   async enterCheckout(): Promise<Findings> {
     const findings = { overlapsSetup: false, attributesChanged: false };
     await survey(this.root, this.place, findings);
-    this.sealedAt = await nextTick(dirname(this.workspace));
+    this.openedAt = await nextTick(dirname(this.workspace));
     return findings;
   }
 

@@ -12,17 +12,21 @@ const OWNER_ALL = 0o700;
  * `git clean` is no substitute: it spares nested `.git` folders, sockets and changed modes.
  */
 export class Sweep {
+  private tookTrackedFiles = false;
+
   constructor(
     private readonly workspace: RawPath,
     private readonly pristine: RawPath,
-    /** Files of the tree with an earlier ctime are git's to watch, which it does much faster. */
-    private readonly watchedSince: number,
+    /** Which files to look at even in a folder whose names have not changed. */
+    private readonly isSuspect: (file: Entry) => boolean,
   ) {}
 
-  async run(root: Folder): Promise<void> {
+  /** True if files of the tree are now missing. */
+  async run(root: Folder): Promise<boolean> {
     const now = look(this.workspace);
     if (isSameFolder(root, now)) await this.sweep(root, '', now);
     else await this.replace(root, '');
+    return this.tookTrackedFiles;
   }
 
   private async sweep(folder: Folder, path: RawPath, now: Stats | undefined): Promise<void> {
@@ -34,7 +38,7 @@ export class Sweep {
         const stats = look(`${place}/${name}`);
         if (isSameFolder(entry, stats)) await this.sweep(entry, `${path}/${name}`, stats);
         else spoiled.push(name);
-      } else if (renamed || entry.origin === 'setup' || entry.ctimeMs >= this.watchedSince) {
+      } else if (renamed || this.isSuspect(entry)) {
         if (!isUntouched(entry, look(`${place}/${name}`))) spoiled.push(name);
       }
     }
@@ -57,6 +61,7 @@ export class Sweep {
 
   private async restore(entry: Entry, path: RawPath): Promise<void> {
     const place = this.workspace + path;
+    this.tookTrackedFiles ||= entry.origin === 'tree';
     if (isFolder(entry)) {
       await mkdir(bytesOf(place));
       for (const [name, child] of entry.children) await this.restore(child, `${path}/${name}`);

@@ -14,6 +14,8 @@ export class Checkout {
   readonly index: string;
   readonly ledger: Ledger;
   readonly git: Git;
+  /** The tree that is on disk, while none of its files is missing. */
+  private whole?: string;
 
   private constructor(
     readonly tree: string,
@@ -37,10 +39,17 @@ export class Checkout {
 
   /** Leaves exactly `tree` and setup's output. False means that a checkout from nothing could have come out otherwise. */
   async switchTo(tree: string): Promise<boolean> {
-    await this.ledger.sweep();
-    await this.git.run(['read-tree', '--reset', '-u', tree]);
+    await this.sweep();
+    // A merge visits only what differs, but gives up if anything is in its way. A reset looks at every file.
+    const merged = this.whole && (await this.git.attempt(['read-tree', '-m', '-u', this.whole, tree])).code === 0;
+    if (!merged) await this.git.run(['read-tree', '--reset', '-u', tree]);
+    this.whole = tree;
     const { overlapsSetup, attributesChanged } = await this.ledger.enterCheckout();
     return !overlapsSetup && !attributesChanged;
+  }
+
+  async sweep(): Promise<void> {
+    if (await this.ledger.sweep()) this.whole = undefined;
   }
 
   /** The tracked paths that differ from the tree. Call it after every command: the next sweep relies on what it sees. */

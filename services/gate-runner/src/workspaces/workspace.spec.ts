@@ -46,19 +46,31 @@ describe('a warm workspace', () => {
     rig = await Rig.open(FILES);
     const cold = await coldSurvey();
     await rig.run(mess, { setup });
+    await rig.workspace.tidy();
     expect(await rig.run(SURVEY, { setup })).toEqual({ ending: { kind: 'passed' }, output: cold });
   });
 
   it.each([
-    ['moves and deletions', { 'src/deep': null, 'lib/c.txt': 'c\n', 'a.txt': 'A\n' }],
-    ['a file that becomes a folder', { 'a.txt': null, 'a.txt/inner': 'x\n', 'src/deep': 'file\n' }],
-    ['new line endings for an unchanged file', { '.gitattributes': '*.txt eol=crlf\n' }],
-  ])('follows a commit with %s', async (_, change) => {
+    ['moves and deletions', { 'src/deep': null, 'lib/c.txt': 'c\n', 'a.txt': 'A\n' }, 'true'],
+    ['a deletion that a job has made already', { 'src/deep': null }, 'rm src/deep/c.txt'],
+    ['a file that becomes a folder', { 'a.txt': null, 'a.txt/inner': 'x\n', 'src/deep': 'file\n' }, 'true'],
+    ['new line endings for an unchanged file', { '.gitattributes': '*.txt eol=crlf\n' }, 'true'],
+  ])('follows a commit with %s', async (_, change, mess) => {
     rig = await Rig.open(FILES);
-    await rig.run('rm src/deep/c.txt', { setup });
+    await rig.run(mess, { setup });
     await rig.commit(change);
     const warm = await rig.run(SURVEY, { setup });
     expect(warm.output).toBe(await coldSurvey());
+  });
+
+  it('undoes changes to files that were checked out long ago', async () => {
+    rig = await Rig.open(FILES);
+    const cold = await coldSurvey();
+    const checkedOut = Date.now();
+    while (Date.now() - checkedOut < 1100) await rig.run('true', { setup });
+    const disguised = 'cp -p src/b.txt t; echo B > src/b.txt; touch -r t src/b.txt; chmod 444 src/deep/c.txt';
+    expect((await rig.run(disguised, { setup })).ending).toMatchObject({ reason: 'tree_changed' });
+    expect((await rig.run(SURVEY, { setup })).output).toBe(cold);
   });
 
   it('leaves unchanged files in place', async () => {
@@ -86,6 +98,7 @@ describe('a warm workspace', () => {
   it('makes good what went missing between runs', async () => {
     rig = await Rig.open(FILES);
     await rig.run('true', { setup });
+    await rig.workspace.tidy();
     for (const path of ['a.txt', 'deps/lib/index']) rmSync(join(rig.workspace.checkout.tree, path));
     expect((await rig.run('cat a.txt deps/lib/index', { setup })).output).toBe('a\nlib\n');
   });

@@ -99,6 +99,11 @@ export class Workspace {
     return { exit, changedPaths: await checkout.changedPaths(), headMoved: headOf(gitFolder) !== head };
   }
 
+  /** Does now, while nobody waits, the cleaning that the next run would have to begin with. */
+  async tidy(): Promise<void> {
+    await this.current?.checkout.sweep().catch(() => this.abandon());
+  }
+
   /** The next run starts from nothing. */
   abandon(): void {
     this.current = undefined;
