@@ -29,3 +29,8 @@ export const routeSteps: Record<Route, NextStep[]> = {
   done: [step(['done'], 'to prove the work, once it is committed')],
   none: [],
 };
+
+/** Whether a submission that was returned with this code would only be returned again. */
+export function needsUpdate(code: string | null | undefined): boolean {
+  return ['conflict', 'gate_failed', 'setup_failed', 'tree_changed', 'invalid_config'].includes(code ?? '');
+}

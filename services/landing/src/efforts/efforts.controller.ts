@@ -1,0 +1,72 @@
+import { type Answer, type Call, refuse, step, succeed } from '@landfall/contracts';
+import { Database, Handles, pageOf } from '@landfall/platform';
+import { Controller } from '@nestjs/common';
+import { Gates } from '../gates/gates.service';
+import { noticesOf } from '../repositories/notices';
+import { Repositories } from '../repositories/repositories.service';
+import { trunkOf } from '../repositories/repository.entity';
+import { Effort } from './effort.entity';
+import { Efforts } from './efforts.service';
+import { effortViews } from './effort-views';
+
+@Controller()
+export class EffortsController {
+  constructor(
+    private readonly database: Database,
+    private readonly repositories: Repositories,
+    private readonly efforts: Efforts,
+    private readonly gates: Gates,
+  ) {}
+
+  @Handles('start')
+  async start(call: Call<'start'>): Answer<'start'> {
+    const { input } = call;
+    const known = await this.repositories.find(input.repository);
+    const repository = known.ok ? await this.repositories.refresh(known.data) : known;
+    if (!repository.ok) return repository;
+    const existing = await this.efforts.find(input.repository, input.effort);
+    if (existing.ok && !input.resume) {
+      return refuse('invalid_arguments', `${existing.data.agent} already has an effort named ${input.effort}.`, [
+        step(['start', input.effort, '--resume'], 'to pick it up, if it is yours'),
+      ]);
+    }
+    const opened = await this.efforts.open(call);
+    if (!opened.ok) return opened;
+    if (!existing.ok) await this.efforts.noteBase(opened.data.effort, repository.data.tip);
+    return succeed({ effort: input.effort, trunk: trunkOf(repository.data) });
+  }
+
+  @Handles('status')
+  async status({ input }: Call<'status'>): Answer<'status'> {
+    const [repository, effort] = await Promise.all([
+      this.repositories.find(input.repository),
+      this.efforts.find(input.repository, input.effort ?? ''),
+    ]);
+    if (!repository.ok) return repository;
+    const trunk = trunkOf(repository.data);
+    if (!effort.ok) return succeed({ trunk, effort: null, proven: false });
+    const [[view = null], proof] = await Promise.all([
+      effortViews(this.database, repository.data, [effort.data]),
+      this.gates.proofOf(effort.data, input.commit ?? ''),
+    ]);
+    return succeed({ trunk, effort: view, proven: proof !== undefined });
+  }
+
+  @Handles('fleet')
+  async fleet({ input }: Call<'fleet'>): Answer<'fleet'> {
+    const repository = await this.repositories.find(input.repository);
+    if (!repository.ok) return repository;
+    const [efforts, total] = await this.database.entities.findAndCount(Effort, {
+      where: { repository: input.repository, dropped: false },
+      order: { id: 'ASC' },
+      skip: input.offset,
+      take: input.limit,
+    });
+    return succeed({
+      trunk: trunkOf(repository.data),
+      efforts: await effortViews(this.database, repository.data, efforts),
+      notices: await noticesOf(this.database, repository.data),
+      ...pageOf(total, input.offset, efforts.length),
+    });
+  }
+}

@@ -1,0 +1,58 @@
+import {
+  type Config,
+  CONFIG_FILE,
+  type Limits,
+  limitVariable,
+  type Outcome,
+  parseConfig,
+  refuse,
+  shortId,
+  step,
+  succeed,
+} from '@landfall/contracts';
+import { LIMITS } from '@landfall/platform';
+import { Inject, Injectable } from '@nestjs/common';
+import { Memo } from '../mirror/memo';
+import type { Mirror } from '../mirror/mirror';
+import { defineGate, type GateDefinition, type Source } from './definition';
+
+/** Reads what a commit says about its own gate. */
+@Injectable()
+export class Definitions {
+  private readonly configs = new Memo<Outcome<Config>>(200);
+  private readonly gates = new Memo<Outcome<GateDefinition>>(5000);
+
+  constructor(@Inject(LIMITS) private readonly limits: Limits) {}
+
+  gateAt(mirror: Mirror, commit: string, discredited: string[]): Promise<Outcome<GateDefinition>> {
+    return this.gates.of([commit, ...discredited].join(), async () => {
+      const source = await this.sourceAt(mirror, commit);
+      return source.ok ? succeed(await defineGate(source.data, discredited)) : source;
+    });
+  }
+
+  async sourceAt(mirror: Mirror, commit: string): Promise<Outcome<Source>> {
+    const [{ tree }, config] = await Promise.all([mirror.commit(commit), this.configAt(mirror, commit)]);
+    if (!config.ok) return config;
+    return succeed({ commit, tree, config: config.data, digestOf: (patterns) => mirror.trees.digest(tree, patterns) });
+  }
+
+  async configAt(mirror: Mirror, commit: string): Promise<Outcome<Config>> {
+    const file = await mirror.reader.info(`${(await mirror.commit(commit)).tree}:${CONFIG_FILE}`);
+    if (file?.type !== 'blob') {
+      return refuse('invalid_config', `The commit ${shortId(commit)} has no ${CONFIG_FILE}, and so no gate.`, [
+        step(['init', '--land'], 'to write one and land it'),
+        step(['update'], 'if the trunk has one already'),
+      ]);
+    }
+    const limit = this.limits.config_bytes;
+    if (file.size > limit) {
+      return refuse(
+        'limit_exceeded',
+        `${CONFIG_FILE} is ${file.size} bytes, and may be ${limit} (${limitVariable('config_bytes')}).`,
+        [step(['done'], 'once it is smaller')],
+      );
+    }
+    return this.configs.of(file.id, async () => parseConfig(await mirror.reader.contents(file.id)));
+  }
+}

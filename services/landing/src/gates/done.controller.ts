@@ -1,0 +1,61 @@
+import { type Answer, type Call, type Refusal, refuse, shortId, uploadKey } from '@landfall/contracts';
+import { Database, Handles } from '@landfall/platform';
+import { Controller } from '@nestjs/common';
+import { Efforts } from '../efforts/efforts.service';
+import { Waiting } from '../efforts/waiting.service';
+import { Mirrors } from '../mirror/mirrors.service';
+import { type Repository, trunkOf } from '../repositories/repository.entity';
+import { Intake } from '../snapshots/intake.service';
+import { Snapshots } from '../snapshots/snapshots.service';
+import { Definitions } from './definitions.service';
+import { Gates } from './gates.service';
+import { Results } from './results';
+
+@Controller()
+export class DoneController {
+  constructor(
+    private readonly database: Database,
+    private readonly efforts: Efforts,
+    private readonly mirrors: Mirrors,
+    private readonly snapshots: Snapshots,
+    private readonly intake: Intake,
+    private readonly definitions: Definitions,
+    private readonly gates: Gates,
+    private readonly waiting: Waiting,
+  ) {}
+
+  @Handles('done')
+  async done(call: Call<'done'>): Answer<'done'> {
+    const { commit, pack, rerun } = call.input;
+    const opened = await this.efforts.open(call);
+    if (!opened.ok) return opened;
+    const { repository, effort } = opened.data;
+    const unreceived = await this.receive(repository, commit, pack);
+    if (unreceived) return unreceived;
+
+    const mirror = await this.mirrors.of(repository);
+    const { discredited } = await Results.open(this.database, repository.name);
+    const definition = await this.definitions.gateAt(mirror, commit, discredited);
+    if (!definition.ok) return definition;
+    const [upToDate] = await Promise.all([
+      mirror.git.isAncestor(repository.tip, commit),
+      this.snapshots.keep(repository, commit),
+    ]);
+    await this.efforts.noteBase(effort, upToDate ? repository.tip : null);
+
+    const gate = await this.gates.begin(effort, definition.data, rerun);
+    await this.gates.confirm(effort, gate);
+    return this.waiting.forGate(effort, gate, call.input);
+  }
+
+  private async receive(repository: Repository, commit: string, pack?: string): Promise<Refusal | undefined> {
+    if (await this.snapshots.restore(repository, commit)) return undefined;
+    if (pack === undefined) {
+      const message = `The server lacks ${shortId(commit)}. Upload what it adds to the trunk, and call again with the key.`;
+      return refuse('pack_required', message, [], { trunk: trunkOf(repository) });
+    }
+    if (!pack.startsWith(uploadKey(repository.name, '')))
+      return refuse('invalid_arguments', 'The pack is not an upload of this repository.');
+    return this.intake.take(await this.mirrors.of(repository), pack, commit);
+  }
+}

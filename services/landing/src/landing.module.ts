@@ -1,0 +1,57 @@
+import { Module } from '@nestjs/common';
+import { Changes } from './changes/changes.service';
+import { EffortsController } from './efforts/efforts.controller';
+import { Efforts } from './efforts/efforts.service';
+import { OperationsController } from './efforts/operations.controller';
+import { Waiting } from './efforts/waiting.service';
+import { Definitions } from './gates/definitions.service';
+import { DoneController } from './gates/done.controller';
+import { GateKeeper } from './gates/gate-keeper.service';
+import { Gates } from './gates/gates.service';
+import { Authorities } from './line/authority.service';
+import { Boards } from './line/boards.service';
+import { Clashes } from './line/clashes.service';
+import { Composer } from './line/composer.service';
+import { Conductor } from './line/conductor.service';
+import { LineController } from './line/line.controller';
+import { Returns } from './line/returns.service';
+import { Submissions } from './line/submissions.service';
+import { Surveyor } from './line/surveyor.service';
+import { Mirrors } from './mirror/mirrors.service';
+import { Clearance } from './publication/clearance.service';
+import { Notary } from './publication/notary.service';
+import { NotesController } from './publication/notes.controller';
+import { Publisher } from './publication/publisher.service';
+import { Signer } from './publication/signer.service';
+import { RegistrationController } from './repositories/registration.controller';
+import { Repositories } from './repositories/repositories.service';
+import { TrunkController } from './repositories/trunk.controller';
+import { Claims } from './runs/claims.service';
+import { Demand } from './runs/demand.service';
+import { Runners } from './runs/runners.service';
+import { RunsController } from './runs/runs.controller';
+import { Verdicts } from './runs/verdicts.service';
+import { Scheduler } from './scheduler.controller';
+import { Intake } from './snapshots/intake.service';
+import { ObjectsController } from './snapshots/objects.controller';
+import { Snapshots } from './snapshots/snapshots.service';
+import { Sweeper } from './snapshots/sweeper.service';
+import { Transfers } from './snapshots/transfers.service';
+
+@Module({
+  controllers: [
+    ...[RegistrationController, TrunkController, ObjectsController],
+    ...[EffortsController, OperationsController, DoneController, RunsController],
+    ...[LineController, NotesController, Scheduler],
+  ],
+  providers: [
+    ...[Changes, Mirrors, Repositories],
+    ...[Intake, Snapshots, Sweeper, Transfers],
+    ...[Efforts, Waiting],
+    ...[Definitions, GateKeeper, Gates],
+    ...[Claims, Demand, Runners, Verdicts],
+    ...[Authorities, Boards, Clashes, Composer, Conductor, Returns, Submissions, Surveyor],
+    ...[Clearance, Notary, Publisher, Signer],
+  ],
+})
+export class LandingModule {}

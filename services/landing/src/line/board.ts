@@ -1,0 +1,118 @@
+import { count, type JobView, type RowState, someOf } from '@landfall/contracts';
+import { holdUp, jobViews } from '../gates/job-views';
+import type { Repository } from '../repositories/repository.entity';
+import type { Pool } from '../runs/pool';
+import { type Chain, type Held, type Link, redJobOf } from './chain';
+import type { Plan } from './planner';
+import type { Entry } from './submission.entity';
+
+export interface BoardRow {
+  state: RowState;
+  waits_on: string;
+  /** The commit whose jobs decide it. */
+  probe?: string;
+}
+
+/** The last plan, put into words, so that any replica can say why a submission waits. */
+export interface Board {
+  rows: Record<number, BoardRow>;
+  probes: Record<string, JobView[]>;
+  notices: string[];
+}
+
+export const EMPTY_BOARD: Board = { rows: {}, probes: {}, notices: [] };
+
+/** A submission's own state comes first, since the board may be a moment behind it. */
+export function rowOf(
+  { trouble }: Repository,
+  entry: Pick<Entry, 'state' | 'ungranted'>,
+  row: BoardRow | null,
+): BoardRow {
+  if (entry.state === 'awaiting_approval') {
+    return { state: entry.state, waits_on: `an owner's approval of ${someOf(entry.ungranted?.paths ?? [], 3)}` };
+  }
+  if (trouble && (entry.state === 'publishing' || row?.state === 'publishing')) {
+    return { ...row, state: 'waiting', waits_on: `the upstream: ${trouble.message.slice(0, 600)}` };
+  }
+  if (entry.state === 'publishing') return { ...row, state: entry.state, waits_on: 'the push' };
+  return row ?? { state: 'queued', waits_on: 'its turn to be composed' };
+}
+
+export function drawBoard(chain: Chain, plan: Plan, charged: Entry[], pool: Pool): Board {
+  const board: Board = { rows: {}, probes: {}, notices: [] };
+  for (const [index, { entry }] of chain.links.entries()) {
+    const { link, ...row } = rowOfLink(chain.links, index + 1, plan, pool);
+    board.rows[entry.id] = { ...row, probe: link?.definition.commit };
+    if (link) board.probes[link.definition.commit] ??= jobViews(link.jobs, link.entry.submittedAt);
+  }
+  for (const held of chain.held) {
+    const point = 'point' in held.obstacle ? held.obstacle.point : undefined;
+    board.rows[held.entry.id] = {
+      state: 'waiting',
+      waits_on: reasonOf(held, chain.links),
+      probe: point?.definition.commit,
+    };
+    if (point) board.probes[point.definition.commit] = jobViews(point.jobs, held.entry.submittedAt);
+  }
+  for (const { id, charge } of charged) {
+    board.rows[id] = { state: 'waiting', waits_on: `the search for the landing with which it fails ${charge?.job}` };
+  }
+  const broken = redJobOf(chain.trunk);
+  if (broken)
+    board.notices.push(
+      `The trunk is red: it fails the job ${broken.spec.name} (run ${broken.result?.id}). Only a fix can land.`,
+    );
+  return board;
+}
+
+function rowOfLink(links: Link[], at: number, { publish, probes, red }: Plan, pool: Pool): BoardRow & { link?: Link } {
+  if (at <= publish) return { state: 'publishing', waits_on: 'the push', link: links[publish - 1] };
+  const job = red?.job.spec.name;
+  if (red && at > red.at) return { state: 'queued', waits_on: `the search for what fails the job ${job}, ahead of it` };
+
+  const probed = probes.filter((probe) => probe.at >= at && probe.purpose !== 'reuse');
+  const [probe] = probed.toSorted((a, b) => a.at - b.at);
+  const link = links[(probe?.at ?? red?.at ?? 0) - 1];
+  if (red && at > red.good) {
+    const suspects = red.at - red.good;
+    const reason =
+      suspects > 1
+        ? `the search for what fails the job ${job}, among ${suspects} submissions`
+        : `a check of the job ${job}, which failed with it`;
+    return { state: 'gating', waits_on: red.job.stall ? holdUp([red.job], pool) : reason, link };
+  }
+  if (!probe || !link)
+    return { state: 'queued', waits_on: pool.slots > 0 ? 'the gates ahead of it' : holdUp([], pool) };
+  const batch = probe.at > at ? `, in one gate with ${count(probe.at - at, 'later submission')}` : '';
+  const running = link.jobs.some(({ live }) => live?.state === 'running');
+  return { state: running ? 'gating' : 'queued', waits_on: holdUp(link.jobs, pool) + batch, link };
+}
+
+function reasonOf({ obstacle, ahead }: Held, links: Link[]): string {
+  const fate = `the fate of ${
+    someOf(
+      links.slice(0, ahead).map(({ entry }) => entry.effort),
+      3,
+    ) || 'nothing'
+  }`;
+  switch (obstacle.kind) {
+    case 'conflict':
+      return `${fate}, since it conflicts there in ${someOf(obstacle.paths, 3)}`;
+    case 'red':
+      return `${fate}, on top of which it fails the job ${obstacle.job.spec.name}`;
+    case 'empty':
+      return `${fate}, to which it adds nothing`;
+    case 'red_trunk':
+      return `a fix for the trunk, which is red: it fails the job ${obstacle.job.spec.name}`;
+    case 'stalled':
+      return `the job ${obstacle.job.spec.name}: ${obstacle.job.stall}`;
+    case 'regenerating':
+      return `a runner to regenerate ${obstacle.job.spec.name}`;
+    case 'ungranted':
+      return "an owner's approval";
+    case 'invalid':
+    case 'lost':
+    case 'unrelated':
+      return `${fate}, on which it cannot be gated`;
+  }
+}

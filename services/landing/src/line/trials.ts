@@ -1,0 +1,19 @@
+import { runnable } from '../gates/standing';
+import type { Wish } from '../runs/demand.service';
+import { clears, type Held } from './chain';
+
+/**
+ * The runs that could bring held submissions back into the chain. On a red trunk, each is tried alone against the
+ * failing job first, and the newest go first, since a fix is written after the break.
+ */
+export function trialsFor(held: Held[], slots: number): Wish[] {
+  const wishes = held.toReversed().flatMap(({ obstacle }): Wish[] => {
+    if (!('point' in obstacle) || obstacle.kind === 'red') return [];
+    const { point, job } = obstacle;
+    const jobs = runnable(point.jobs, clears(point, job.spec.name) ? undefined : [job.spec.name]);
+    return jobs.map((each) => ({ definition: point.definition, job: each }));
+  });
+  // A stalled run takes no slot while it waits, and letting it go would forget its faults.
+  const begun = ({ job }: Wish): boolean => job.live?.state === 'running' || job.stall !== undefined;
+  return [...wishes.filter(begun), ...wishes.filter((wish) => !begun(wish)).slice(0, slots)];
+}

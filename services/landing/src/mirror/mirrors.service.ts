@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Mutex } from 'async-mutex';
+import type { Repository } from '../repositories/repository.entity';
+import { type LandingSettings, SETTINGS } from '../settings';
+import { Mirror } from './mirror';
+import { Upstream, UpstreamError } from './upstream';
+
+type Address = Pick<Repository, 'identity' | 'upstream'>;
+
+interface Opened {
+  mirror: Mirror;
+  made: Promise<unknown>;
+  /** Two fetches of one ref would fight over its lock. */
+  fetching: Mutex;
+  usedSinceTidy: boolean;
+}
+
+@Injectable()
+export class Mirrors implements OnApplicationShutdown {
+  private readonly opened = new Map<string, Opened>();
+
+  constructor(@Inject(SETTINGS) private readonly settings: LandingSettings) {}
+
+  /** The repository's mirror, holding at least the trunk as the database knows it. */
+  async of(repository: Repository): Promise<Mirror> {
+    const { mirror } = await this.open(repository);
+    if (!(await mirror.has(repository.tip))) await this.readTrunk(repository);
+    return mirror;
+  }
+
+  async upstreamOf(address: Address): Promise<Upstream> {
+    return new Upstream((await this.open(address)).mirror, address.upstream);
+  }
+
+  async read(address: Address, ref: string): Promise<string | undefined> {
+    const { mirror, fetching } = await this.open(address);
+    return fetching.runExclusive(() => new Upstream(mirror, address.upstream).read(ref));
+  }
+
+  async readTrunk(repository: Address & Pick<Repository, 'trunk'>): Promise<string> {
+    const tip = await this.read(repository, `refs/heads/${repository.trunk}`);
+    if (tip === undefined) throw new UpstreamError(`It has no branch ${repository.trunk}.`);
+    return tip;
+  }
+
+  async tidy(): Promise<void> {
+    for (const opened of this.opened.values()) {
+      if (!opened.usedSinceTidy) continue;
+      opened.usedSinceTidy = false;
+      await opened.mirror.tidy();
+    }
+  }
+
+  onApplicationShutdown(): void {
+    for (const { mirror } of this.opened.values()) mirror.reader.close();
+  }
+
+  private async open({ identity }: Address): Promise<Opened> {
+    let opened = this.opened.get(identity);
+    if (opened) await opened.made.catch(() => undefined);
+    if (!opened || !existsSync(join(opened.mirror.directory, 'HEAD'))) {
+      if (this.opened.get(identity) === opened) this.opened.set(identity, this.make(identity));
+      opened?.mirror.reader.close();
+      opened = this.opened.get(identity) as Opened;
+      await opened.made;
+    }
+    opened.usedSinceTidy = true;
+    return opened;
+  }
+
+  private make(identity: string): Opened {
+    const folder = `${createHash('sha256').update(identity).digest('hex').slice(0, 24)}.git`;
+    const mirror = new Mirror(resolve(this.settings.directory, folder));
+    const made = mkdir(mirror.directory, { recursive: true }).then(() =>
+      mirror.git.run(['init', '--bare', '--quiet', '--template=']),
+    );
+    return { mirror, made, fetching: new Mutex(), usedSinceTidy: true };
+  }
+}

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { pathMatcher, type PathMatcher } from '@landfall/contracts';
+import { Memo } from './memo';
+import type { ObjectReader } from './object-reader';
+
+export interface Entry {
+  mode: string;
+  id: string;
+}
+
+/** A file, link or submodule that differs between two trees. */
+export interface Change {
+  path: string;
+  before?: Entry;
+  after?: Entry;
+}
+
+const FOLDER = '40000';
+const ID_BYTES = 20;
+
+/** Reads and compares trees without a checkout. The cost follows what changed, and not the size of the tree. */
+export class Trees {
+  private readonly digests = new Memo<string>(50_000);
+
+  constructor(private readonly reader: ObjectReader) {}
+
+  async changes(before: string | undefined, after: string | undefined, folder = ''): Promise<Change[]> {
+    const [was, now] = await Promise.all([this.entries(before), this.entries(after)]);
+    const found: Change[] = [];
+    for (const name of new Set([...was.keys(), ...now.keys()])) {
+      const [old, fresh] = [was.get(name), now.get(name)];
+      if (old?.id === fresh?.id && old?.mode === fresh?.mode) continue;
+      const path = folder + readable(name);
+      if (fileOf(old) ?? fileOf(fresh)) found.push({ path, before: fileOf(old), after: fileOf(fresh) });
+      if (!(folderOf(old) ?? folderOf(fresh))) continue;
+      for (const change of await this.changes(folderOf(old), folderOf(fresh), `${path}/`)) found.push(change);
+    }
+    return found;
+  }
+
+  /** A digest of the name, mode and content of every file that the patterns match. */
+  digest(tree: string, patterns: string[]): Promise<string> {
+    return this.digestUnder('', tree, { question: JSON.stringify(patterns), matches: pathMatcher(patterns) });
+  }
+
+  private digestUnder(
+    folder: string,
+    tree: string,
+    filter: { question: string; matches: PathMatcher },
+  ): Promise<string> {
+    return this.digests.of(`${tree}${filter.question}${folder}`, async () => {
+      const hash = createHash('sha256');
+      let matched = false;
+      for (const [name, { mode, id }] of await this.entries(tree)) {
+        const path = folder + readable(name);
+        const content = mode === FOLDER ? await this.digestUnder(`${path}/`, id, filter) : filter.matches(path) && id;
+        if (!content) continue;
+        hash.update(`${mode} ${name}\0${content}\0`, 'latin1');
+        matched = true;
+      }
+      // A folder with no match leaves no trace, so that adding one changes nothing.
+      return matched ? hash.digest('hex') : '';
+    });
+  }
+
+  /** Names are one character a byte here, since two that are not valid UTF-8 could decode alike. */
+  private async entries(tree: string | undefined): Promise<Map<string, Entry>> {
+    const entries = new Map<string, Entry>();
+    const bytes = tree === undefined ? Buffer.alloc(0) : await this.reader.contents(tree);
+    for (let at = 0; at < bytes.length;) {
+      const nameAt = bytes.indexOf(0x20, at) + 1;
+      const idAt = bytes.indexOf(0, nameAt) + 1;
+      const mode = bytes.toString('latin1', at, nameAt - 1).replace(/^0+/, '');
+      at = idAt + ID_BYTES;
+      entries.set(bytes.toString('latin1', nameAt, idAt - 1), { mode, id: bytes.toString('hex', idAt, at) });
+    }
+    return entries;
+  }
+}
+
+const readable = (name: string): string => Buffer.from(name, 'latin1').toString();
+const fileOf = (entry?: Entry): Entry | undefined => (entry?.mode === FOLDER ? undefined : entry);
+const folderOf = (entry?: Entry): string | undefined => (entry?.mode === FOLDER ? entry.id : undefined);

@@ -1,0 +1,151 @@
+import { isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { NOTES_REF } from '@landfall/contracts';
+import { configEnv, Git, type GitExit } from '@landfall/git';
+import type { Mirror } from './mirror';
+import { withoutCredentials } from './upstream-address';
+
+/** The upstream could not be reached or read. The message is git's own, and fit to show. */
+export class UpstreamError extends Error {}
+
+/** `refused` is certain: nothing moved. After any other ending, only the upstream can say what happened. */
+export interface PushEnding {
+  refused: boolean;
+  message: string;
+}
+
+const ASK_MS = 30_000;
+const TRANSFER_MS = 500_000;
+const LONGEST_QUOTE = 1500;
+
+/** Where the mirror keeps what it last saw of an upstream ref. */
+export function trackingRef(ref: string): string {
+  return ref.replace('refs/', 'refs/upstream/');
+}
+
+/** Talks to a repository's upstream, with the credentials of the account that runs Landfall. */
+export class Upstream {
+  private readonly git: Git;
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly url: string,
+  ) {
+    const config = configEnv({
+      'remote.upstream.url': url,
+      'remote.upstream.fetch': `+refs/*:${trackingRef('refs/*')}`,
+      // One whole pack or nothing, so that an interrupted fetch leaves no commit without its trees.
+      'fetch.unpackLimit': '1',
+      'fetch.writeCommitGraph': 'true',
+      'maintenance.auto': 'false',
+      'core.hooksPath': '/dev/null',
+    });
+    this.git = new Git(mirror.directory, { ...accountEnv(), ...config, GIT_DIR: mirror.directory });
+  }
+
+  async defaultBranch(): Promise<string | undefined> {
+    const listing = await this.must(['ls-remote', '--symref', 'upstream', 'HEAD'], ASK_MS);
+    return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
+  }
+
+  /** Where a ref is right now, with its history brought into the mirror. Nothing if there is no such ref. */
+  async read(ref: string): Promise<string | undefined> {
+    const listing = await this.must(['ls-remote', 'upstream', ref], ASK_MS);
+    const tip = listing
+      .split('\n')
+      .find((line) => line.endsWith(`\t${ref}`))
+      ?.split('\t')[0];
+    if (tip === undefined || tip === (await this.lastSeen(ref))) return tip;
+    const flags = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-prune'];
+    await this.must(['fetch', ...flags, 'upstream', `+${ref}:${trackingRef(ref)}`], TRANSFER_MS);
+    return this.lastSeen(ref);
+  }
+
+  async lastSeen(ref: string): Promise<string | undefined> {
+    return (await this.mirror.reader.info(trackingRef(ref)))?.id;
+  }
+
+  /** Moves a branch from `expected` to `target`, a descendant of it, unless it has moved already. */
+  async advance(ref: string, expected: string, target: string): Promise<PushEnding> {
+    const checkout = await this.checkoutOf(ref);
+    if (checkout) return this.fastForward(checkout, expected, target);
+    return endingOf(await this.push([`--force-with-lease=${ref}:${expected}`, 'upstream', `${target}:${ref}`]));
+  }
+
+  /** Never forced, so that notes which others have added are never lost. */
+  async pushNotes(commit: string): Promise<PushEnding | undefined> {
+    const exit = await this.push(['upstream', `${commit}:${NOTES_REF}`]);
+    return exit.code === 0 ? undefined : endingOf(exit);
+  }
+
+  /** Git refuses a push to a branch that is checked out, and rightly: the files there would not follow. */
+  private async fastForward(checkout: Git, expected: string, target: string): Promise<PushEnding> {
+    const flags = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
+    await this.mirror.git.run(['update-ref', 'refs/landfall/outgoing', target]);
+    const fetched = await checkout.attempt(['fetch', ...flags, this.mirror.directory, 'refs/landfall/outgoing']);
+    if (fetched.code !== 0) return { refused: true, message: quote(fetched.stderr) };
+    if ((await checkout.run(['rev-parse', 'HEAD'])) !== expected) return { refused: true, message: 'The trunk moved.' };
+    const merge = [
+      'merge',
+      '--ff-only',
+      '--quiet',
+      '--no-autostash',
+      '--no-verify-signatures',
+      '--no-overwrite-ignore',
+    ];
+    const merged = await checkout.attempt([...merge, target], { signal: AbortSignal.timeout(TRANSFER_MS) });
+    return { refused: merged.code !== 0, message: `In ${checkout.directory}: ${quote(merged.stderr)}` };
+  }
+
+  private async checkoutOf(ref: string): Promise<Git | undefined> {
+    const folder = this.url.startsWith('file://') ? fileURLToPath(this.url) : this.url;
+    if (!isAbsolute(folder)) return undefined;
+    const listing = await this.git.attempt(['-C', folder, 'worktree', 'list', '--porcelain', '-z'], {
+      env: { GIT_DIR: undefined },
+    });
+    const worktrees = listing.stdout
+      .toString()
+      .split('\0\0')
+      .map((each) => each.split('\0'));
+    const path = worktrees.find((facts) => facts.includes(`branch ${ref}`))?.[0]?.slice('worktree '.length);
+    return path === undefined ? undefined : new Git(path, accountEnv());
+  }
+
+  private push(args: string[]): Promise<GitExit> {
+    const flags = ['--porcelain', '--no-verify', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+    return this.attempt(['push', ...flags, ...args], TRANSFER_MS);
+  }
+
+  private async must(args: string[], patienceMs: number): Promise<string> {
+    const exit = await this.attempt(args, patienceMs);
+    if (exit.code !== 0) throw new UpstreamError(quote(exit.stderr));
+    return exit.stdout.toString();
+  }
+
+  private async attempt(args: string[], patienceMs: number): Promise<GitExit> {
+    const signal = AbortSignal.timeout(patienceMs);
+    return this.git.attempt(args, { signal }).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      return { code: null, stdout: Buffer.alloc(0), stderr: `No answer in ${patienceMs / 1000} seconds.` };
+    });
+  }
+}
+
+/** Hooks of a local upstream inherit this, so it holds nothing of Landfall's own, and names no repository. */
+function accountEnv(): NodeJS.ProcessEnv {
+  const ownOrLocal = /^(LANDFALL_|GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|NAMESPACE)$)/;
+  const inherited = Object.entries(process.env).filter(([name]) => !ownOrLocal.test(name));
+  return { ...Object.fromEntries(inherited), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' };
+}
+
+function endingOf({ stdout, stderr }: GitExit): PushEnding {
+  const rejection = /^!\t.*\t(\[(?:remote )?rejected\].*)$/m.exec(stdout.toString())?.[1];
+  const said = stderr
+    .split('\n')
+    .filter((line) => !line.startsWith('error: failed to push') && !line.startsWith('hint:'));
+  return { refused: rejection !== undefined, message: quote([...said, rejection].join('\n')) };
+}
+
+function quote(said: string): string {
+  return withoutCredentials(said).replace(/\s+/g, ' ').trim().slice(0, LONGEST_QUOTE);
+}

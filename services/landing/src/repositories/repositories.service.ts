@@ -1,0 +1,86 @@
+import { type Outcome, type Refusal, refuse, step, succeed } from '@landfall/contracts';
+import { Database, log } from '@landfall/platform';
+import { Injectable } from '@nestjs/common';
+import { Changes } from '../changes/changes.service';
+import { recordEvents } from '../changes/events';
+import { topics } from '../changes/topics';
+import { Mirrors } from '../mirror/mirrors.service';
+import { UpstreamError } from '../mirror/upstream';
+import { withoutCredentials } from '../mirror/upstream-address';
+import { json } from '../storage/storable';
+import type { Repository, Trouble } from './repository.entity';
+
+const SOONEST_RETRY_MS = 500;
+const LATEST_RETRY_MS = 30_000;
+
+@Injectable()
+export class Repositories {
+  constructor(
+    private readonly database: Database,
+    private readonly mirrors: Mirrors,
+    private readonly changes: Changes,
+  ) {}
+
+  async find(name: string): Promise<Outcome<Repository>> {
+    const [repository] = await this.database.sql<Repository>`SELECT * FROM repositories WHERE name = ${name}`;
+    if (repository) return succeed(repository);
+    return refuse('not_found', `No repository is registered as ${name}.`, [step(['init'], 'to register this clone')]);
+  }
+
+  /** For a name that came from a row, and so must exist. */
+  async get(name: string): Promise<Repository> {
+    const found = await this.find(name);
+    if (!found.ok) throw new Error(found.error.message);
+    return found.data;
+  }
+
+  /** Asks the upstream where the trunk is, and records the answer. */
+  async refresh(repository: Repository): Promise<Outcome<Repository>> {
+    const seen = await reaching(repository.upstream, () => this.mirrors.readTrunk(repository));
+    if (!seen.ok) return seen;
+    if (seen.data !== repository.tip) {
+      await this.database.transaction(async (transaction) => {
+        // Only from the tip that was read before asking: a landing may have been recorded since.
+        const moved = await transaction.sql<object>`
+          UPDATE repositories SET tip = ${seen.data} WHERE name = ${repository.name} AND tip = ${repository.tip}
+          RETURNING ${repository.tip}::text AS from, tip AS to`;
+        await recordEvents(transaction, repository.name, 'trunk_moved', moved);
+      });
+      this.changes.announce(topics.line(repository.name));
+    }
+    return succeed({ ...repository, tip: seen.data });
+  }
+
+  /** Each retry waits as long as the trouble has lasted so far, within bounds. */
+  async noteTrouble(repository: Repository, kind: Trouble['kind'], message: string): Promise<Repository> {
+    const now = Date.now();
+    const since = repository.trouble?.since ?? now;
+    const retryAt = now + Math.min(Math.max(now - since, SOONEST_RETRY_MS), LATEST_RETRY_MS);
+    const trouble: Trouble = { kind, message, since, retryAt };
+    log.warn({ repository: repository.name, trouble }, 'Publication is paused');
+    await this.database.sql`UPDATE repositories SET trouble = ${json(trouble)} WHERE name = ${repository.name}`;
+    return { ...repository, trouble };
+  }
+
+  async clearTrouble(repository: Repository): Promise<Repository> {
+    if (repository.trouble)
+      await this.database.sql`UPDATE repositories SET trouble = NULL WHERE name = ${repository.name}`;
+    return { ...repository, trouble: null };
+  }
+}
+
+/** Turns a failure to reach the upstream into a refusal that quotes git. */
+export async function reaching<Value>(upstream: string, ask: () => Promise<Value>): Promise<Outcome<Value>> {
+  try {
+    return succeed(await ask());
+  } catch (error) {
+    if (!(error instanceof UpstreamError)) throw error;
+    return unreachable(upstream, error.message);
+  }
+}
+
+function unreachable(upstream: string, cause: string): Refusal {
+  return refuse('unavailable', `Cannot read the upstream ${withoutCredentials(upstream)}. ${cause} Nothing is lost.`, [
+    step(['doctor'], 'to check again, once the server can reach it'),
+  ]);
+}

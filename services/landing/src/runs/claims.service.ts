@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import type { Actor, RunnerIdentity } from '@landfall/contracts';
+import { Database, log, ObjectStore } from '@landfall/platform';
+import { Inject, Injectable } from '@nestjs/common';
+import { QueryFailedError } from 'typeorm';
+import { z } from 'zod';
+import { Changes } from '../changes/changes.service';
+import { topics, topicsOfRun } from '../changes/topics';
+import { type LandingSettings, SETTINGS } from '../settings';
+import { storable } from '../storage/storable';
+import { isWanted, type Run, uploadsOf } from './run.entity';
+
+const FIRST_RETRY_MS = 250;
+const LATEST_RETRY_MS = 30_000;
+
+/** Runs under lease: handed out, renewed and taken back. */
+@Injectable()
+export class Claims {
+  constructor(
+    private readonly database: Database,
+    private readonly objects: ObjectStore,
+    private readonly changes: Changes,
+    @Inject(SETTINGS) private readonly settings: LandingSettings,
+  ) {}
+
+  /** The line's runs go first, in the planner's order; then authors', oldest first; then audits. */
+  async next(actor: Actor, runner: RunnerIdentity): Promise<Run | undefined> {
+    const [run] = await this.database.sql<Run>`
+      UPDATE runs SET state = 'running', claim = ${randomUUID()}, runner = ${runner.instance},
+        environment = ${runner.environment}, started_at = clock_timestamp(), tail = '', output_length = 0,
+        lease_until = now() + ${this.settings.leaseMs} * interval '1 ms'
+      WHERE id = (
+        SELECT id FROM runs wanted
+        WHERE state = 'queued' AND not_before <= now() AND runs_on <@ ${runner.labels}
+          AND (${actor.repositories}::text[] IS NULL OR repository = ANY (${actor.repositories}))
+          AND EXISTS (SELECT FROM runners WHERE instance = ${runner.instance} AND NOT has_left)
+          AND NOT EXISTS (
+            SELECT FROM runs WHERE state = 'running' AND repository = wanted.repository AND exclusive = wanted.exclusive)
+        ORDER BY line_rank, for_author DESC, id LIMIT 1 FOR UPDATE SKIP LOCKED)
+      RETURNING *`.catch((error: unknown) => {
+      // Two claims reached for one resource at once. The loser looks again.
+      if (!(error instanceof QueryFailedError && error.message.includes('one_run_per_resource'))) throw error;
+      this.changes.announce(topics.claimable);
+      return [];
+    });
+    if (run)
+      this.changes.announce(
+        topics.progress(run.repository),
+        ...(run.lineRank === null ? [] : [topics.line(run.repository)]),
+      );
+    return run;
+  }
+
+  async held(claim: string): Promise<Run | undefined> {
+    if (!z.uuid().safeParse(claim).success) return undefined;
+    const [run] = await this.database.sql<Run>`SELECT * FROM runs WHERE claim = ${claim} AND state = 'running'`;
+    return run;
+  }
+
+  async renew(claim: string, output?: { tail: string; length: number }): Promise<Run | undefined> {
+    const [run] = await this.database.sql<Run>`
+      WITH renewed AS (
+        UPDATE runs SET lease_until = now() + ${this.settings.leaseMs} * interval '1 ms',
+          tail = coalesce(${output && storable(output.tail)}, tail), output_length = coalesce(${output?.length}, output_length)
+        WHERE claim = ${claim} AND state = 'running' RETURNING *
+      ), seen AS (UPDATE runners SET seen_at = now() WHERE instance = (SELECT runner FROM renewed))
+      SELECT * FROM renewed`;
+    return run;
+  }
+
+  /** Ends a claim with no result. The run waits for another runner: longer after each fault, and only if wanted. */
+  async release(claim: string, fault?: string): Promise<void> {
+    const run = await this.database.transaction(async (transaction) => {
+      const [released] = await transaction.sql<Run>`
+        UPDATE runs SET state = 'queued', claim = NULL, runner = NULL, environment = NULL, started_at = NULL,
+          faults = faults + ${fault ? 1 : 0}, last_fault = coalesce(${fault && storable(fault)}, last_fault),
+          not_before = now() + least(${fault ? FIRST_RETRY_MS : 0} * 2 ^ least(faults, 10), ${LATEST_RETRY_MS}) * interval '1 ms'
+        WHERE claim = ${claim} AND state = 'running' RETURNING *`;
+      if (released && !isWanted(released)) await transaction.sql`DELETE FROM runs WHERE id = ${released.id}`;
+      return released;
+    });
+    if (!run) return;
+    if (fault) log.warn({ repository: run.repository, run: run.id, job: run.job, fault }, 'A run met a fault');
+    this.changes.announce(topics.claimable, ...topicsOfRun(run.repository));
+    await Promise.all(Object.values(uploadsOf(run.repository, claim)).map((key) => this.objects.delete(key)));
+  }
+
+  async releaseAllOf(runners: string[]): Promise<void> {
+    const runs = await this.database.sql<{ claim: string }>`
+      SELECT claim FROM runs WHERE state = 'running' AND runner = ANY (${runners})`;
+    for (const { claim } of runs) await this.release(claim);
+  }
+
+  async releaseLapsed(): Promise<void> {
+    const runs = await this.database.sql<{ claim: string }>`
+      SELECT claim FROM runs WHERE state = 'running' AND lease_until < now()`;
+    for (const { claim } of runs) await this.release(claim, 'its runner went silent');
+  }
+}

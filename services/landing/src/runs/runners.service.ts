@@ -1,0 +1,51 @@
+import { type Actor, LONGEST_WAIT_MS, type RunnerIdentity } from '@landfall/contracts';
+import { Database } from '@landfall/platform';
+import { Injectable } from '@nestjs/common';
+import { Pool, type RunnerFacts } from './pool';
+
+/** An idle runner is heard from once in each wait. */
+const SILENCE_MS = 2 * LONGEST_WAIT_MS;
+const WRITE_EVERY_MS = 5000;
+
+export async function poolOf(database: Database, repository: string): Promise<Pool> {
+  const runners = await database.sql<RunnerFacts>`
+      SELECT labels, environment, slots, NOT has_left AND seen_at > now() - ${SILENCE_MS} * interval '1 ms' AS live
+      FROM runners WHERE repositories IS NULL OR ${repository} = ANY (repositories) ORDER BY seen_at DESC`;
+  return new Pool(runners);
+}
+
+@Injectable()
+export class Runners {
+  constructor(private readonly database: Database) {}
+
+  /** Notes that a runner is there. If it is new, gives the earlier lives of its name, which are taken to be over. */
+  async greet(actor: Actor, runner: RunnerIdentity): Promise<string[] | undefined> {
+    const { instance, name, labels, environment, slots } = runner;
+    const [written] = await this.database.sql<{ isNew: boolean }>`
+      INSERT INTO runners (instance, name, labels, repositories, environment, slots)
+      VALUES (${instance}, ${name}, ${labels}, ${actor.repositories}, ${environment}, ${slots})
+      ON CONFLICT (instance) DO UPDATE SET seen_at = now()
+      WHERE runners.seen_at < now() - ${WRITE_EVERY_MS} * interval '1 ms'
+      RETURNING xmax = 0 AS is_new`;
+    if (!written?.isNew) return undefined;
+    // They are only marked silent: two runners that share a name by mistake both carry on.
+    const earlier = await this.database.sql<{ instance: string }>`
+      UPDATE runners SET seen_at = least(seen_at, now() - ${SILENCE_MS} * interval '1 ms')
+      WHERE name = ${name} AND instance <> ${instance} AND repositories IS NOT DISTINCT FROM ${actor.repositories}
+      RETURNING instance`;
+    return earlier.map((each) => each.instance);
+  }
+
+  async noteLeft(instance: string): Promise<void> {
+    await this.database.sql`UPDATE runners SET has_left = true WHERE instance = ${instance}`;
+  }
+
+  /** The last runner of each kind is kept, for its environment. */
+  async forgetTheLongGone(): Promise<void> {
+    await this.database.sql`
+      DELETE FROM runners gone WHERE seen_at < now() - interval '1 hour' AND EXISTS (
+        SELECT FROM runners later
+        WHERE later.seen_at > gone.seen_at AND later.labels @> gone.labels
+          AND later.repositories IS NOT DISTINCT FROM gone.repositories)`;
+  }
+}

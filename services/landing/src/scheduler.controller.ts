@@ -1,0 +1,88 @@
+import type { Signals } from '@landfall/contracts';
+import { AdvisoryLocks, Database, Hears, Passes } from '@landfall/platform';
+import { Controller, Inject, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Changes } from './changes/changes.service';
+import { topics } from './changes/topics';
+import { GateKeeper } from './gates/gate-keeper.service';
+import { Conductor } from './line/conductor.service';
+import { Mirrors } from './mirror/mirrors.service';
+import { Notary } from './publication/notary.service';
+import { Claims } from './runs/claims.service';
+import { Runners } from './runs/runners.service';
+import { type LandingSettings, SETTINGS } from './settings';
+import { Sweeper } from './snapshots/sweeper.service';
+
+const GRACES_BETWEEN_SWEEPS = 5;
+
+/** Decides when each kind of pass runs: on a signal about its repository, and on a tick in case one was lost. */
+@Controller()
+export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly workers: Record<string, { pass(repository: string): Promise<boolean> }>;
+  private readonly passes = new Passes('repository', (topic) => this.pass(topic));
+  private readonly ticks = new Passes('tick', () => this.tick());
+  private readonly sweeps = new Passes('sweep', () => this.sweep());
+
+  constructor(
+    private readonly database: Database,
+    private readonly locks: AdvisoryLocks,
+    private readonly changes: Changes,
+    private readonly claims: Claims,
+    private readonly runners: Runners,
+    private readonly sweeper: Sweeper,
+    private readonly mirrors: Mirrors,
+    @Inject(SETTINGS) private readonly settings: LandingSettings,
+    line: Conductor,
+    gates: GateKeeper,
+    notes: Notary,
+  ) {
+    this.workers = { line, gates, notes };
+  }
+
+  onApplicationBootstrap(): void {
+    this.ticks.every(this.settings.tickMs).wake();
+    this.sweeps.every(GRACES_BETWEEN_SWEEPS * this.settings.graceMs);
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all([this.ticks.stop(), this.sweeps.stop(), this.passes.stop()]);
+  }
+
+  @Hears('landing.changed')
+  hear({ topics: changed }: Signals['landing.changed']): void {
+    this.changes.hear(changed);
+    for (const topic of changed) if (Object.hasOwn(this.workers, topic.split(':')[0] ?? '')) this.passes.wake(topic);
+  }
+
+  /** A replica keeps a lock for as long as there is work, since it has the compositions at hand. */
+  private async pass(topic: string): Promise<void> {
+    const [kind = '', repository = ''] = topic.split(':');
+    if (!(await this.locks.take(topic))) return;
+    let busy = false;
+    try {
+      busy = (await this.workers[kind]?.pass(repository)) ?? false;
+    } finally {
+      if (!busy) await this.locks.release(topic);
+    }
+  }
+
+  private async tick(): Promise<void> {
+    const due = await this.database.sql<{ kind: 'line' | 'gates' | 'notes' | 'runs'; repository: string }>`
+      SELECT 'line' AS kind, repository FROM submissions WHERE ended_at IS NULL AND state <> 'awaiting_approval'
+      UNION SELECT 'line', repository FROM runs WHERE finished_at IS NULL AND line_rank IS NOT NULL
+      UNION SELECT 'gates', repository FROM gates WHERE state = 'running'
+      UNION SELECT 'gates', repository FROM runs WHERE finished_at IS NULL AND for_author
+      UNION SELECT 'notes', repository FROM submissions WHERE note = 'pending'
+      UNION SELECT 'runs', '' FROM runs WHERE finished_at IS NULL`;
+    this.hear({
+      topics: due.map(({ kind, repository }) => (kind === 'runs' ? topics.claimable : topics[kind](repository))),
+    });
+    if (due.some(({ kind }) => kind === 'runs')) await this.claims.releaseLapsed();
+  }
+
+  private async sweep(): Promise<void> {
+    for (const { name } of await this.database.sql<{ name: string }>`SELECT name FROM repositories`)
+      await this.sweeper.sweep(name);
+    await this.runners.forgetTheLongGone();
+    await this.mirrors.tidy();
+  }
+}

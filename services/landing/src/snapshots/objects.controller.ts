@@ -1,0 +1,71 @@
+import {
+  type Answer,
+  type Call,
+  hasRole,
+  type Limits,
+  limitVariable,
+  type Outcome,
+  reaches,
+  refuse,
+  type Requests,
+  succeed,
+} from '@landfall/contracts';
+import { Handles, LIMITS } from '@landfall/platform';
+import { Controller, Inject } from '@nestjs/common';
+import { Repositories } from '../repositories/repositories.service';
+import { Claims } from '../runs/claims.service';
+import { uploadsOf } from '../runs/run.entity';
+import { Sweeper } from './sweeper.service';
+import { transferKey } from './transfers.service';
+
+type Request = Requests['object.admit']['request'];
+type Admitted = Requests['object.admit']['reply'];
+
+/** Room for the line that marks where the middle of a long log was left out. */
+const LOG_MARKER_BYTES = 4096;
+
+@Controller()
+export class ObjectsController {
+  constructor(
+    private readonly repositories: Repositories,
+    private readonly claims: Claims,
+    private readonly sweeper: Sweeper,
+    @Inject(LIMITS) private readonly limits: Limits,
+  ) {}
+
+  @Handles('prune')
+  async prune({ input }: Call<'prune'>): Answer<'prune'> {
+    const repository = await this.repositories.find(input.repository);
+    return repository.ok ? succeed({ objects: await this.sweeper.sweep(input.repository) }) : repository;
+  }
+
+  @Handles('object.admit')
+  async admit(request: Request): Promise<Outcome<Admitted>> {
+    const admitted = hasRole(request.actor, 'runner') ? await this.forRunner(request) : await this.forPerson(request);
+    return admitted ? succeed(admitted) : refuse('forbidden', `This token may not ${request.access} that object.`);
+  }
+
+  private async forPerson({ actor, key, access }: Request): Promise<Admitted | undefined> {
+    const [kind, repository = ''] = key.split('/');
+    if (!reaches(actor, repository) || !(await this.repositories.find(repository)).ok) return undefined;
+    if (access === 'read') return kind === 'transfers' || kind === 'logs' ? {} : undefined;
+    return kind === 'uploads' && hasRole(actor, 'agent') ? this.upTo('pack_bytes') : undefined;
+  }
+
+  /** A claim opens its own run's objects, and no others. */
+  private async forRunner({ key, access, claim = '' }: Request): Promise<Admitted | undefined> {
+    const run = await this.claims.held(claim);
+    if (!run) return undefined;
+    if (access === 'read') {
+      const own = [run.snapshot.key, transferKey(run.repository, claim), ...run.task.needs.map((need) => need.key)];
+      return own.includes(key) ? {} : undefined;
+    }
+    const uploads = uploadsOf(run.repository, claim);
+    if (key === uploads.log) return this.upTo('log_end_bytes', 2 * this.limits.log_end_bytes + LOG_MARKER_BYTES);
+    return key === uploads.output ? this.upTo(run.task.kind === 'job' ? 'artifact_bytes' : 'pack_bytes') : undefined;
+  }
+
+  private upTo(limit: keyof Limits, bytes = this.limits[limit]): Admitted {
+    return { limit: { bytes, variable: limitVariable(limit) } };
+  }
+}

@@ -1,0 +1,14 @@
+import type { Schema } from '@landfall/platform';
+import { Effort } from '../efforts/effort.entity';
+import { Gate } from '../gates/gate.entity';
+import { Submission } from '../line/submission.entity';
+import { Intent } from '../publication/intent.entity';
+import { Repository } from '../repositories/repository.entity';
+import { Run } from '../runs/run.entity';
+import { firstTables } from './first-tables.migration';
+
+export const schema: Schema = {
+  name: 'landing',
+  entities: [Effort, Gate, Intent, Repository, Run, Submission],
+  migrations: [firstTables],
+};
