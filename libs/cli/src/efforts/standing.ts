@@ -1,5 +1,5 @@
 import type { EffortView, SubmissionState } from '@landfall/contracts';
-import { type NextStep, type Route, routeOf, routeSteps, shortId, step } from '@landfall/contracts/plain';
+import { needsUpdate, type NextStep, type Route, routeOf, routeSteps, shortId, step } from '@landfall/contracts/plain';
 
 export interface Facts {
   commit: string;
@@ -21,9 +21,6 @@ const STANDS: Record<SubmissionState, boolean> = {
   withdrawn: false,
 };
 
-/** Work that was returned for any other reason can simply be offered again. */
-const DOES_NOT_COMBINE = ['conflict', 'gate_failed', 'setup_failed', 'invalid_config'];
-
 export function isSubmitted(effort: Pick<EffortView, 'submission'> | null, commit: string): boolean {
   return effort?.submission?.commit === commit && STANDS[effort.submission.state];
 }
@@ -35,10 +32,7 @@ export function routeFor(facts: Facts): Route {
     proven,
     behind: behind !== 0,
     offered: ahead === 0 || isSubmitted(facts, commit),
-    returned:
-      submission?.commit === commit &&
-      submission.state === 'returned' &&
-      DOES_NOT_COMBINE.includes(submission.code ?? ''),
+    returned: submission?.commit === commit && submission.state === 'returned' && needsUpdate(submission.code),
   });
 }
 

@@ -15,7 +15,7 @@ import { connect, type Server } from '../server/server';
 import { type Reply, say, shown } from '../terminal/reply';
 import { Deadline, type WaitOptions } from '../waiting/deadline';
 import { draftConfig } from './draft';
-import { landConfig } from './land';
+import { clearLandedDraft, landConfig } from './land';
 import { type Initialised, initLines } from './view';
 
 export interface InitOptions extends WaitOptions {
@@ -79,23 +79,24 @@ async function configure(
   if (!file.ok) return file;
   const config = parseConfig(file.data);
   if (!config.ok) return config;
+  if (!existing) await writeFile(join(git.directory, CONFIG_FILE), file.data, { flag: 'wx' });
 
-  const landing = options.land && !governing;
-  if (landing) say(`Gating ${CONFIG_FILE} with: ${commandsOf(config.data).join(' · ')}`);
-  const ended = landing ? await landConfig(place, trunk, file.data, new Deadline(options)) : undefined;
-  // A draft that has landed arrives with the trunk, and an untracked copy would be in its way.
-  const written = !existing && !ended?.ok;
-  if (written && !(await configFileIn(git.directory))) await writeFile(join(git.directory, CONFIG_FILE), file.data);
-  if (ended?.ok === false) return ended;
+  let landed: string | null = null;
+  if (options.land && !governing) {
+    say(`Gating ${CONFIG_FILE} with: ${commandsOf(config.data).join(' · ')}`);
+    const ended = await landConfig(place, trunk, file.data, new Deadline(options));
+    if (!ended.ok) return ended;
+    if (!existing) await clearLandedDraft(git, file.data);
+    landed = ended.data.commit;
+  }
 
-  const landed = ended?.data.commit ?? null;
   const { setup, jobs, acceptance } = config.data;
   const data = {
     repository: name,
     upstream: withoutCredentials(upstream),
     trunk: { branch, commit: landed ?? commit },
     created,
-    written,
+    drafted: !existing,
     commit: landed,
     on_trunk: Boolean(governing ?? landed),
     setup: setup?.run ?? null,

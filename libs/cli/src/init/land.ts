@@ -1,5 +1,9 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { TrunkView } from '@landfall/contracts';
 import { CONFIG_FILE, step, succeed } from '@landfall/contracts/plain';
+import type { Git } from '@landfall/git';
+import { configFileIn, fileAt } from '../checkout/config';
 import { commitAside } from '../checkout/draft';
 import type { Place } from '../checkout/place';
 import { openGate } from '../efforts/gate';
@@ -46,9 +50,16 @@ export async function landConfig(place: Place, trunk: TrunkView, file: Buffer, d
  */
 async function withFileStaged({ git, checkout }: Place, trunk: TrunkView, land: () => Promise<Ended>): Promise<Ended> {
   const untracked = await git.run(['ls-files', '--others', '--', CONFIG_FILE]);
-  if (checkout.branch !== trunk.branch || !checkout.changes.includes(CONFIG_FILE)) return land();
-  await git.run(['add', '--', CONFIG_FILE]);
+  if (checkout.branch !== trunk.branch) return land();
+  await git.run(['add', '--force', '--', CONFIG_FILE]);
   const ended = await land();
   if (untracked && !ended.ok && !isPending(ended)) await git.run(['update-index', '--force-remove', CONFIG_FILE]);
   return ended;
+}
+
+/** A draft that has landed will arrive with the trunk. Until then it would only make the checkout dirty. */
+export async function clearLandedDraft(git: Git, draft: Buffer): Promise<void> {
+  if ((await fileAt(git, 'HEAD', CONFIG_FILE)) || !(await configFileIn(git.directory))?.equals(draft)) return;
+  await git.run(['update-index', '--force-remove', CONFIG_FILE]);
+  await rm(join(git.directory, CONFIG_FILE));
 }

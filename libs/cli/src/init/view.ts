@@ -7,8 +7,8 @@ export interface Initialised {
   upstream: string;
   trunk: TrunkView;
   created: boolean;
-  /** A draft was left in the checkout. */
-  written: boolean;
+  /** This call wrote the file. */
+  drafted: boolean;
   /** The commit by which this call landed the file. */
   commit: string | null;
   on_trunk: boolean;
@@ -33,8 +33,8 @@ export function initLines(data: Initialised): string[] {
   ];
 }
 
-function fileSentence({ commit, written, on_trunk, trunk }: Initialised): string {
+function fileSentence({ commit, drafted, on_trunk, trunk }: Initialised): string {
   if (commit) return `Landed ${CONFIG_FILE} on ${trunk.branch} as ${shortId(commit)}`;
   if (on_trunk) return `${CONFIG_FILE} is on ${trunk.branch}`;
-  return written ? `Wrote ${CONFIG_FILE}` : `${CONFIG_FILE} is valid, and not yet on ${trunk.branch}`;
+  return drafted ? `Wrote ${CONFIG_FILE}` : `${CONFIG_FILE} is valid, and not yet on ${trunk.branch}`;
 }
