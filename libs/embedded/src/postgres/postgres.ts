@@ -33,6 +33,7 @@ const SETTINGS = {
 /** Another program took the chosen port first, or the backends of a killed server have yet to notice. */
 const PASSING_FAULT = /could not bind|pre-existing shared memory block/;
 const START_ATTEMPTS = 20;
+const FAREWELL_MS = 1_000;
 
 /** Starts PostgreSQL on loopback, with all its state in the directory. The caller must be the directory's only user. */
 export async function startPostgres(directory: string): Promise<Postgres> {
@@ -49,8 +50,7 @@ export async function startPostgres(directory: string): Promise<Postgres> {
     const url = `postgres://${USER}:${password}@${HOST}:${port}/postgres`;
     await writePrivateFile(join(directory, 'url'), url);
     const stop = async (): Promise<void> => {
-      server.child.kill('SIGINT');
-      await server.ended;
+      await shutDown(server);
       await programs.release();
     };
     return { url, pid: server.child.pid as number, ended: server.ended, stop };
@@ -105,4 +105,12 @@ function listen(launcher: Launcher): Promise<{ server: Program; port: number }> 
     },
     { interval: 100 },
   );
+}
+
+/** A pool reports itself closed before its connections are, so they get a moment to leave before they are cut off. */
+async function shutDown({ child, ended }: Program): Promise<void> {
+  child.kill('SIGTERM');
+  const cutOff = setTimeout(() => child.kill('SIGINT'), FAREWELL_MS);
+  await ended;
+  clearTimeout(cutOff);
 }
