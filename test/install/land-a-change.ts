@@ -21,7 +21,7 @@ export function landAChange(newcomer: Newcomer): string {
 
   newcomer.landfall(['up', '--detach', '--port', '0']);
   try {
-    newcomer.landfall(['init', '--land'], project);
+    newcomer.landfall(['init', '--land', '--pre-authorize', '**'], project);
     const { path } = newcomer.landfall<{ path: string }>(['start', 'greeting'], project);
     commitFile(path, 'greeting.txt', 'Hello');
     newcomer.landfall(['done'], path);
