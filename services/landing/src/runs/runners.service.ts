@@ -24,8 +24,8 @@ export class Runners {
     const [written] = await this.database.sql<{ isNew: boolean }>`
       INSERT INTO runners (instance, name, labels, repositories, environment, slots)
       VALUES (${instance}, ${name}, ${labels}, ${actor.repositories}, ${environment}, ${slots})
-      ON CONFLICT (instance) DO UPDATE SET seen_at = now()
-      WHERE runners.seen_at < now() - ${WRITE_EVERY_MS} * interval '1 ms'
+      ON CONFLICT (instance) DO UPDATE SET seen_at = now(), environment = excluded.environment
+      WHERE runners.environment <> excluded.environment OR runners.seen_at < now() - ${WRITE_EVERY_MS} * interval '1 ms'
       RETURNING xmax = 0 AS is_new`;
     if (!written?.isNew) return undefined;
     // They are only marked silent: two runners that share a name by mistake both carry on.

@@ -1,0 +1,28 @@
+import type { Files } from './clone';
+
+/** The work of one effort. */
+export interface Change {
+  name: string;
+  files: Files;
+}
+
+export function writes(name: string, files: Files): Change {
+  return { name, files };
+}
+
+export function adds(name: string, more: Files = {}): Change {
+  return writes(name, { [`${name}.txt`]: `${name}\n`, ...more });
+}
+
+/** Green alone, and red on any tree that holds `other`. */
+export function clashesWith(name: string, other: string): Change {
+  return adds(name, { [`${name}.forbids`]: `${other}.txt` });
+}
+
+export function broken(name: string): Change {
+  return clashesWith(name, name);
+}
+
+export function several(count: number, prefix = 'e'): Change[] {
+  return Array.from({ length: count }, (_, index) => adds(`${prefix}${index + 1}`));
+}

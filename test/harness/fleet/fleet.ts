@@ -1,0 +1,148 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Client } from '@landfall/client';
+import type { LineRow, Outcome, Output, Role } from '@landfall/contracts';
+import type { Deployment } from '../deployment';
+import type { Change } from './changes';
+import { Cli, type Reply } from './cli';
+import type { Clone, Files } from './clone';
+import { Effort } from './effort';
+import { Stage } from './stage';
+import { until } from './until';
+import { Upstream } from './upstream';
+
+export interface Project {
+  /** The tables of `landfall.toml` other than `[acceptance]`. By default, one job named `test`. */
+  gate?: (stage: Stage) => string;
+  /** By default, everything is pre-authorized. */
+  acceptance?: string;
+  files?: Files;
+  trunk?: string;
+}
+
+export function dataOf<Data>(outcome: Outcome<Data>): Data {
+  if (!outcome.ok) throw new Error(`${outcome.error.code}: ${outcome.error.message}`);
+  return outcome.data;
+}
+
+/** One repository on a running Landfall, with an agent, an owner and an upstream of its own. */
+export class Fleet {
+  readonly repository = `repo-${randomUUID().slice(0, 8)}`;
+  readonly directory: string;
+  readonly stage: Stage;
+  readonly admin: Client;
+  upstream!: Upstream;
+  clone!: Clone;
+  /** The CLI in the clone, as the agent and as the owner. */
+  cli!: Cli;
+  owner!: Cli;
+  /** HTTP, as the agent. */
+  api!: Client;
+
+  private constructor(
+    readonly deployment: Deployment,
+    private readonly project: Project,
+  ) {
+    this.directory = join(deployment.directory, 'fleets', this.repository);
+    this.stage = new Stage(join(this.directory, 'stage'));
+    this.admin = new Client({ url: deployment.url, token: deployment.adminToken });
+  }
+
+  static async on(deployment: Deployment, project: Project = {}): Promise<Fleet> {
+    const fleet = new Fleet(deployment, project);
+    await fleet.setUp();
+    return fleet;
+  }
+
+  /** A `landfall.toml` that differs from the project's in the given ways. */
+  config(changes: Project = {}): string {
+    const { gate = (stage) => stage.job('test'), acceptance = 'pre_authorized = ["**"]' } = {
+      ...this.project,
+      ...changes,
+    };
+    return `${gate(this.stage)}\n[acceptance]\n${acceptance}\n`;
+  }
+
+  async token(role: Role, name: string = role, repositories = [this.repository]): Promise<string> {
+    return dataOf(await this.admin.call('admin.tokens.create', { role, name, repositories })).token;
+  }
+
+  /** An effort with the change committed, on the trunk as the clone first saw it unless `base` says otherwise. */
+  async commit({ name, files }: Change, base = 'HEAD'): Promise<Effort> {
+    const path = join(this.directory, 'efforts', name);
+    await this.clone.git.run(['worktree', 'add', '--quiet', '--no-track', '-b', name, path, base]);
+    const effort = new Effort(name, this.cli.in(path));
+    await effort.commit(files);
+    return effort;
+  }
+
+  /** Efforts that each have a Proof. The stage forgets the runs that made them. */
+  async prove<Changes extends Change[]>(...changes: Changes): Promise<{ [Index in keyof Changes]: Effort }> {
+    const efforts: Effort[] = [];
+    for (const change of changes) efforts.push(await this.commit(change));
+    await Promise.all(efforts.map((effort) => effort.cli.must('done')));
+    this.stage.forget();
+    return efforts as { [Index in keyof Changes]: Effort };
+  }
+
+  /** Lands a change, so that the efforts proven before it are behind the trunk. */
+  async land(change: Change): Promise<Effort> {
+    const [effort] = await this.prove(change);
+    await effort.cli.must('accept');
+    this.stage.forget();
+    return effort;
+  }
+
+  /** Puts the efforts in the line in this order. */
+  async submit(...efforts: Effort[]): Promise<void> {
+    for (const effort of efforts) {
+      const input = { repository: this.repository, effort: effort.name, commit: await effort.head(), wait_ms: 0 };
+      const outcome = await this.api.call('accept', input);
+      if (!outcome.ok && outcome.error.code !== 'pending') dataOf(outcome);
+    }
+  }
+
+  outcomes(...efforts: Effort[]): Promise<Awaited<ReturnType<Effort['outcome']>>[]> {
+    return Promise.all(efforts.map((effort) => effort.outcome()));
+  }
+
+  /** Waits until the effort is on the trunk, with nobody asking after it. */
+  async lands({ name }: Effort): Promise<void> {
+    await until(async () => (await this.upstream.landed()).includes(name));
+  }
+
+  async line(): Promise<Output<'line'>> {
+    return dataOf(await this.api.call('line', { repository: this.repository }));
+  }
+
+  /** Waits until the effort's row gives this reason. */
+  waitsOn(effort: Effort, reason: RegExp): Promise<LineRow> {
+    return until(async () =>
+      (await this.line()).rows.find((row) => row.effort === effort.name && reason.test(row.waits_on)),
+    );
+  }
+
+  async approve(...efforts: Effort[]): Promise<Reply> {
+    return this.owner.run(
+      'approve',
+      ...(await Promise.all(efforts.map(async (each) => `${each.name}@${await each.head()}`))),
+    );
+  }
+
+  private async setUp(): Promise<void> {
+    const { deployment, directory, project, repository } = this;
+    this.upstream = await Upstream.create(join(directory, 'upstream.git'), project.trunk);
+    await this.upstream.push({ 'landfall.toml': this.config(), 'README.md': 'A project.\n', ...project.files });
+    this.clone = await this.upstream.cloneTo(join(directory, 'clone'));
+    dataOf(await this.admin.call('admin.repositories.add', { name: repository, upstream: this.upstream.path }));
+
+    const token = await this.token('agent');
+    this.api = new Client({ url: deployment.url, token });
+    this.cli = new Cli(this.clone.path, {
+      LANDFALL_HOME: join(directory, 'home'),
+      LANDFALL_URL: deployment.url,
+      LANDFALL_TOKEN: token,
+    });
+    this.owner = this.cli.with({ LANDFALL_TOKEN: await this.token('owner') });
+  }
+}

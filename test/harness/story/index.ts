@@ -1,0 +1,46 @@
+import { afterAll, beforeAll, describe, expect } from '@jest/globals';
+import { deploy, type Deployment, type DeployOptions } from '../deployment';
+import { Fleet, type Project } from '../fleet';
+import { type Mode, modes } from '../servers';
+import './matchers';
+
+export * from '../fleet';
+
+export interface World {
+  readonly mode: Mode;
+  readonly deployment: Deployment;
+  fleet(project?: Project): Promise<Fleet>;
+}
+
+interface StoryOptions extends DeployOptions {
+  /** For stories that break things on purpose. Otherwise, an error in any service's log fails the file. */
+  expectsFaults?: boolean;
+}
+
+/** Quick ticks, and no random audits to disturb a count of runs. */
+const STORY_TUNING = { LANDFALL_TICK_MS: '250', LANDFALL_AUDIT_RATE: '0' };
+
+/** Runs the same stories against one process and against separate services over NATS. */
+export function inEveryMode(title: string, options: StoryOptions, stories: (world: World) => void): void {
+  describe.each(modes)(`${title} (%s)`, (mode) => {
+    let deployment: Deployment;
+    beforeAll(async () => {
+      deployment = await deploy(mode, { ...options, env: { ...STORY_TUNING, ...options.env } });
+    });
+    afterAll(async () => {
+      const faults = deployment
+        .log()
+        .split('\n')
+        .filter((line) => /^\{"level":"(error|fatal)"/.test(line));
+      await deployment.stop();
+      if (!options.expectsFaults) expect(faults).toEqual([]);
+    });
+    stories({
+      mode,
+      get deployment() {
+        return deployment;
+      },
+      fleet: (project) => Fleet.on(deployment, project),
+    });
+  });
+}
