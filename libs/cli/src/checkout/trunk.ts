@@ -12,9 +12,11 @@ const HISTORY_OFFERED = 200;
 export async function obtainTrunk(remote: Remote, trunk: TrunkView): Promise<Outcome<TrunkView>> {
   const { git } = remote;
   if (!(await isWhole(git, trunk.commit))) {
-    let fetched = await fetchCommit(remote, trunk.commit, await commitsHeld(git, trunk.branch));
-    // A shallow clone lacks history that the server takes it to have.
-    if (fetched.ok && !(await isWhole(git, trunk.commit))) fetched = await fetchCommit(remote, trunk.commit, []);
+    const have = await commitsHeld(git, trunk.branch);
+    // A shallow clone lacks history that the server takes it to have, so git may refuse the pack or find it short.
+    const thin = await fetchCommit(remote, trunk.commit, have).catch(() => undefined);
+    const settled = thin && (!thin.ok || (await isWhole(git, trunk.commit)));
+    const fetched = settled ? thin : await fetchCommit(remote, trunk.commit, []);
     if (!fetched.ok) return fetched;
   }
   // Whoever holds this ref's lock is writing a trunk commit too.

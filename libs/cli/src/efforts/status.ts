@@ -47,7 +47,7 @@ function statusLines(status: Status): string[] {
     checkout: paths.length === 0 ? 'clean' : paint.yellow(`${count(paths.length, 'change')}: ${someOf(paths, 3)}`),
     trunk: `${trunk.branch} at ${shortId(trunk.commit)} · ${distanceOf(status)}`,
     proof: proofOf(status),
-    ...(submission && { submission: `${shortId(submission.commit)} ${submission.state} · ${submission.summary}` }),
+    ...(submission && { submission: `${shortId(submission.commit)} · ${submission.summary}` }),
   };
   return [
     `${paint.bold(effort)} at ${shortId(commit)}`,

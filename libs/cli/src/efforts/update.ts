@@ -1,4 +1,4 @@
-import { routeSteps, shortId, succeed } from '@landfall/contracts/plain';
+import { shortId, step, succeed } from '@landfall/contracts/plain';
 import { Git } from '@landfall/git';
 import { findEffort, notAnEffort } from '../checkout/place';
 import { obtainTrunk } from '../checkout/trunk';
@@ -26,7 +26,7 @@ export async function update(): Promise<Reply> {
     if (!merged.ok) return merged;
     const commit = await git.run(['rev-parse', 'HEAD']);
     const data = { effort, commit, trunk: trunk.data, updated: commit !== head, ...merged.data };
-    return succeed(data, commit === trunk.data.commit ? [] : routeSteps.done);
+    return succeed(data, commit === trunk.data.commit ? [] : [step(['done'], 'to prove the result')]);
   });
   return shown(updated, (data) => {
     const trunk = `${data.trunk.branch} at ${shortId(data.trunk.commit)}`;

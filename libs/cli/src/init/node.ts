@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldsOf } from '../server/home';
+import { fieldsOf } from '../program/json';
 import type { Project, Recipe } from './project';
 
 const table = z.record(z.string(), z.string()).catch({});

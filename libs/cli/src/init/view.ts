@@ -28,7 +28,7 @@ export function initLines(data: Initialised): string[] {
     ...indented(table(commands.map(({ job, run }) => [paint.dim(job), run]))),
     '',
     pre_authorized.length > 0
-      ? `Green work lands by itself if it keeps to ${pre_authorized.join(' ')}. Other paths, and ${CONFIG_FILE}, wait for an owner.`
+      ? `Green work lands without an owner in ${paint.bold(pre_authorized.join(' '))} (never in ${CONFIG_FILE}).`
       : `Every landing waits for an owner's approval. List paths in acceptance.pre_authorized to let them land by themselves.`,
   ];
 }

@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from 'commander';
-import { type Refusal, refuse, step, succeed } from '@landfall/contracts/plain';
+import { type NextStep, type Refusal, refuse, step, succeed } from '@landfall/contracts/plain';
 import { exitCodeOf, jsonOf, type Reply, textOf } from '../terminal/reply';
 import type { Work } from './declaration';
 import { heedSignals, interrupted, interruptedRefusal } from './interruption';
@@ -29,7 +29,7 @@ export async function run(args: string[]): Promise<void> {
 
   try {
     program.parse(args, { from: 'user' });
-    if (work) deliver(await work());
+    if (work) deliver(withNextStep(await work(), words));
   } catch (error) {
     if (error instanceof CommanderError) deliver(usageReply(error, words, printed.trimEnd()));
     else deliver(interrupted.aborted ? interruptedRefusal() : fault(error instanceof Error ? error.message : error));
@@ -53,10 +53,18 @@ function usageReply(error: CommanderError, words: string[], printed: string): Re
   const view = (): string[] => [printed];
   if (error.code === 'commander.version') return { ...succeed({ version: printed }), view };
   if (error.exitCode === 0) return { ...succeed({ help: printed }), view };
-  const help = [step([...words, '--help'], 'to see how it is used')];
+  const help = [helpStep(words)];
   if (error.code === 'commander.help') return { ...refuse('invalid_arguments', 'Name a command.', help), view };
   const reason = error.message.replace(/^error: (.)/, (_all, first: string) => first.toUpperCase());
   return refuse('invalid_arguments', `${reason}\nNothing was done.`, help);
+}
+
+function withNextStep(reply: Reply, words: string[]): Reply {
+  return reply.ok || reply.next.length > 0 ? reply : { ...reply, next: [helpStep(words)] };
+}
+
+function helpStep(words: string[]): NextStep {
+  return step([...words, '--help'], 'to see how it is used');
 }
 
 function fault(cause: unknown): Refusal {

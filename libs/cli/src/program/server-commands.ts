@@ -1,7 +1,11 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Role } from '@landfall/contracts';
 import type { TokenOptions } from '../server/tokens';
 import type { UpOptions } from '../server/up';
 import { declare, duration, integer, type Runs } from './declaration';
+
+// The schema that lists these is too slow to load for every command. The type keeps this copy complete.
+const ROLES: Record<Role, true> = { viewer: true, agent: true, owner: true, admin: true, runner: true };
 
 export function declareServerCommands(program: Command, runs: Runs): void {
   declare(program, 'up', 'Start the embedded server, and save a login', 'landfall up --detach --slots 4')
@@ -32,7 +36,7 @@ export function declareServerCommands(program: Command, runs: Runs): void {
     'Make a token, which is shown once',
     'landfall admin token create --role agent --name ada --ttl 30d',
   )
-    .requiredOption('--role <role>', 'viewer, agent, owner, admin or runner')
+    .addOption(new Option('--role <role>', 'what it may do').choices(Object.keys(ROLES)).makeOptionMandatory())
     .requiredOption('--name <name>', 'who holds it; efforts belong to this name')
     .option('--repo <repository...>', 'limit it to these repositories (default: all)')
     .option('--ttl <duration>', 'how long it lasts (default: 90d)', duration)

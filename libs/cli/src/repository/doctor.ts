@@ -73,11 +73,14 @@ function verdict(findings: Findings, notices: string[]): Reply {
   const data = { checks, notices };
   const failed = findings.map(([, found]) => found).filter((found): found is Refusal => !found.ok);
   const view = (): string[] => [
-    ...table(defused(checks).map(({ check, ok, detail }) => [`${ok ? marks.good : marks.bad} ${check}`, detail])),
+    ...table(
+      defused(checks).map(({ check, ok, detail }) => [`${ok ? marks.good : marks.bad} ${check}`, ok ? detail : '']),
+    ),
     ...noticeLines(defused(notices)),
   ];
   const [first] = failed;
   if (!first) return { ...succeed(data), view };
   const next = [...new Map(failed.flatMap((each) => each.next).map((each) => [each.command, each])).values()];
-  return { ...first, data: { ...first.data, ...data }, next, view };
+  const message = failed.map(({ error }) => error.message).join('\n');
+  return { ...refuse(first.error.code, message, next), data: { ...first.data, ...data }, view };
 }

@@ -24,8 +24,8 @@ function rowOf(view: EffortView): string[] {
 }
 
 function stateOf({ gate, submission }: EffortView): string {
-  if (submission && (!gate || gate.commit === submission.commit))
-    return `${submission.state} ${paint.dim(submission.summary)}`;
-  if (!gate) return 'open';
-  return gate.state === 'proven' ? 'proven' : `gate ${gate.state}`;
+  if (gate && gate.commit !== submission?.commit) return gate.state === 'proven' ? 'proven' : `gate ${gate.state}`;
+  if (!submission) return 'open';
+  const { state, landed_as, code } = submission;
+  return `${state} ${paint.dim(landed_as ? `as ${shortId(landed_as)}` : (code ?? ''))}`;
 }

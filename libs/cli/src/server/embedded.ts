@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { fieldsOf, readHomeFile } from './home';
+import { fieldsOf } from '../program/json';
+import { readHomeFile } from './home';
 import { Server } from './server';
 
 export interface Address {

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { Login } from '@landfall/client';
+import { fieldsOf } from '../program/json';
 
 export function home(): string {
   return resolve(process.env.LANDFALL_HOME || envPaths('landfall', { suffix: '' }).data);
@@ -9,15 +10,6 @@ export function home(): string {
 
 export function homeFile(name: 'login.json' | 'server.json' | 'server.log' | 'admin.token'): string {
   return join(home(), name);
-}
-
-/** The fields of a JSON object. Text that holds none, such as a damaged file, has no fields. */
-export function fieldsOf(text = ''): Record<string, unknown> {
-  try {
-    return { ...(JSON.parse(text) as object) };
-  } catch {
-    return {};
-  }
 }
 
 export function readHomeFile(name: Parameters<typeof homeFile>[0]): string | undefined {

@@ -3,10 +3,11 @@ import { closeSync, createReadStream, fstatSync, mkdirSync, openSync } from 'nod
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { type Outcome, refuse, step, succeed } from '@landfall/contracts/plain';
+import { fieldsOf } from '../program/json';
 import { interrupted, interruptedRefusal } from '../program/interruption';
 import { linesOf } from '../terminal/text';
 import type { Address } from './embedded';
-import { fieldsOf, home, homeFile } from './home';
+import { home, homeFile } from './home';
 
 const BUNDLE = new URL('./embedded.js', import.meta.url);
 

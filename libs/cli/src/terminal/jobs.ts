@@ -18,5 +18,7 @@ function timingOf({ state, reused, started_at, duration_ms }: JobView, now: numb
 
 export function progressLine({ operation, commit, place, waits_on }: ProgressView): string {
   const doing = `${operation === 'done' ? 'Gating' : 'Landing'} ${shortId(commit)}`;
-  return [doing, place === null ? '' : `#${place} in line`, waits_on].filter(Boolean).join(' · ');
+  return [doing, place === null ? '' : `#${place} in line`, waits_on && `waits on ${waits_on}`]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -19,7 +19,7 @@ import {
   unseal,
 } from '@landfall/contracts/plain';
 import type { Git } from '@landfall/git';
-import { fieldsOf } from '../server/home';
+import { fieldsOf } from '../program/json';
 
 export interface Verified {
   landing: LandingStatement;
