@@ -56,7 +56,7 @@ export class Fleet {
 
   /** A `landfall.toml` that differs from the project's in the given ways. */
   config(changes: Project = {}): string {
-    const { gate = (stage) => stage.job('test'), acceptance = 'pre_authorized = ["**"]' } = {
+    const { gate = (stage: Stage) => stage.job('test'), acceptance = 'pre_authorized = ["**"]' } = {
       ...this.project,
       ...changes,
     };

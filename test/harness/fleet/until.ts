@@ -1,16 +1,14 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import pWaitFor from 'p-wait-for';
 
-const PATIENCE_MS = 40_000;
-const POLL_MS = 25;
+type Truthy<Reading> = NonNullable<Exclude<Reading, false>>;
 
 /** Reads until the reading is truthy, and gives it. */
-export async function until<Reading>(
-  read: () => Reading | Promise<Reading>,
-): Promise<NonNullable<Exclude<Reading, false>>> {
-  const giveUp = new Error(`Waited ${PATIENCE_MS / 1000} s in vain for ${read.toString()}`);
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await delay(POLL_MS)) {
-    const reading = await read();
-    if (reading) return reading as NonNullable<Exclude<Reading, false>>;
-  }
-  throw giveUp;
+export async function until<Reading>(read: () => Reading | Promise<Reading>): Promise<Truthy<Reading>> {
+  let reading: Reading | undefined;
+  const message = new Error(`Waited in vain for ${read.toString()}`);
+  await pWaitFor(async () => Boolean((reading = await read())), {
+    interval: 25,
+    timeout: { milliseconds: 40_000, message },
+  });
+  return reading as Truthy<Reading>;
 }

@@ -1,4 +1,8 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect } from '@jest/globals';
+import { layoutOf } from '@landfall/embedded';
+import pg from 'pg';
 import { deploy, type Deployment, type DeployOptions } from '../deployment';
 import { Fleet, type Project } from '../fleet';
 import { type Mode, modes } from '../servers';
@@ -10,6 +14,10 @@ export interface World {
   readonly mode: Mode;
   readonly deployment: Deployment;
   fleet(project?: Project): Promise<Fleet>;
+  /** For what no interface shows, such as how something is stored. */
+  query(sql: string, values?: unknown[]): Promise<object[]>;
+  /** Deletes landing's caches, as a move to another machine would. */
+  wipeMirrors(): Promise<void>;
 }
 
 interface StoryOptions extends DeployOptions {
@@ -41,6 +49,19 @@ export function inEveryMode(title: string, options: StoryOptions, stories: (worl
         return deployment;
       },
       fleet: (project) => Fleet.on(deployment, project),
+      async query(sql, values) {
+        const client = new pg.Client(deployment.databaseUrl);
+        await client.connect();
+        return (await client.query<object>(sql, values).finally(() => client.end())).rows;
+      },
+      async wipeMirrors() {
+        const replicas = Array.from({ length: options.landingReplicas ?? 1 }, (_, index) => `cache/landing-${index}`);
+        const folders = [
+          layoutOf(deployment.home).landingCache,
+          ...replicas.map((each) => join(deployment.directory, each)),
+        ];
+        for (const folder of folders) await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+      },
     });
   });
 }

@@ -11,9 +11,10 @@ import {
 } from '@landfall/contracts';
 import { applyDecorators, type NestInterceptor, UseInterceptors } from '@nestjs/common';
 import { EventPattern, MessagePattern } from '@nestjs/microservices';
-import { catchError, map, of } from 'rxjs';
+import { catchError, interval, map, mergeWith, of, takeWhile } from 'rxjs';
 import { log } from '../process';
 import { refuseIfOversized } from './message-size';
+import { PULSE, PULSE_MS } from './pulse';
 
 /** A decorator that compiles only on a method of the given type. */
 type DecoratorFor<Method> = <Actual extends Method>(
@@ -33,6 +34,8 @@ export function Handles<Name extends RequestName>(name: Name): DecoratorFor<Hand
       handler.handle().pipe(
         map((reply: unknown) => refuseIfOversized(reply, 'reply') ?? reply),
         catchError((error: unknown) => of(faultIn(name, error))),
+        mergeWith(interval(PULSE_MS).pipe(map(() => PULSE))),
+        takeWhile((reply) => reply === PULSE, true),
       ),
   };
   return applyDecorators(MessagePattern(subjectOf(name), { queue: 'landfall' }), UseInterceptors(alwaysAnOutcome));

@@ -5,7 +5,6 @@ import {
   Server,
   type WritePacket,
 } from '@nestjs/microservices';
-import { firstValueFrom } from 'rxjs';
 import type { Bus } from './bus';
 
 /** A bus for services that share a process. Messages pass through JSON, so nothing works here that fails on NATS. */
@@ -42,13 +41,15 @@ class InProcessServer extends Server implements CustomTransportStrategy {
     await Promise.allSettled(this.inFlight);
   }
 
-  /** The handler's reply, or nothing if this server has no handler for the subject. */
-  deliver({ pattern, data }: ReadPacket): Promise<unknown> | undefined {
+  handles({ pattern }: ReadPacket): boolean {
+    return this.messageHandlers.has(pattern as string);
+  }
+
+  async deliver({ pattern, data }: ReadPacket, reply: (value: unknown) => void): Promise<void> {
     const handler = this.messageHandlers.get(pattern as string);
-    if (!handler) return undefined;
-    const reply = firstValueFrom(this.transformToObservable(handler(throughJson(data))), { defaultValue: null });
-    this.inFlight.add(reply);
-    return reply.finally(() => this.inFlight.delete(reply));
+    const replies = this.transformToObservable(handler?.(throughJson(data))).forEach(reply);
+    this.inFlight.add(replies);
+    await replies.finally(() => this.inFlight.delete(replies));
   }
 
   on(): void {
@@ -78,22 +79,20 @@ class InProcessClient extends ClientProxy {
   }
 
   protected publish(packet: ReadPacket, respond: (packet: WritePacket) => void): () => void {
-    this.request(packet).then(
-      (response) => respond({ response: throughJson(response), isDisposed: true }),
-      (err: unknown) => respond({ err, isDisposed: true }),
+    const [server] = this.serversFor(packet);
+    const delivered = server?.deliver(packet, (response) => respond({ response: throughJson(response) }));
+    (delivered ?? Promise.reject(new Error('No service is listening'))).then(
+      () => respond({ isDisposed: true }),
+      (err: unknown) => respond({ err }),
     );
     return () => undefined;
   }
 
-  protected async dispatchEvent<T>(packet: ReadPacket): Promise<T> {
-    return (await Promise.allSettled([...this.listening].flatMap((server) => server.deliver(packet) ?? []))) as T;
+  protected dispatchEvent<T>(packet: ReadPacket): Promise<T> {
+    return Promise.all(this.serversFor(packet).map((server) => server.deliver(packet, () => undefined))) as Promise<T>;
   }
 
-  private request(packet: ReadPacket): Promise<unknown> {
-    for (const server of this.listening) {
-      const reply = server.deliver(packet);
-      if (reply) return reply;
-    }
-    return Promise.reject(new Error('No service is listening'));
+  private serversFor(packet: ReadPacket): InProcessServer[] {
+    return [...this.listening].filter((server) => server.handles(packet));
   }
 }

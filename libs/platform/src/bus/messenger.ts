@@ -1,5 +1,4 @@
 import {
-  LONGEST_WAIT_MS,
   type Outcome,
   refuse,
   type RequestName,
@@ -11,11 +10,10 @@ import {
 } from '@landfall/contracts';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import type { ClientProxy } from '@nestjs/microservices';
-import { firstValueFrom, timeout } from 'rxjs';
+import { filter, firstValueFrom, timeout } from 'rxjs';
 import { log } from '../process';
 import { refuseIfOversized } from './message-size';
-
-const STANDARD_PATIENCE_MS = LONGEST_WAIT_MS + 10_000;
+import { DEAD_AFTER_MS, PULSE } from './pulse';
 
 /** How one service reaches another. */
 export class Messenger implements OnApplicationShutdown {
@@ -24,13 +22,17 @@ export class Messenger implements OnApplicationShutdown {
   async ask<Name extends RequestName>(
     name: Name,
     request: Requests[Name]['request'],
-    patienceMs = STANDARD_PATIENCE_MS,
   ): Promise<Outcome<Requests[Name]['reply']>> {
     const oversized = refuseIfOversized(request, 'request');
     if (oversized) return oversized;
     try {
-      const reply = this.client.send<Outcome<Requests[Name]['reply']>>(subjectOf(name), request);
-      return await firstValueFrom(reply.pipe(timeout(patienceMs)));
+      const reply = this.client.send<Outcome<Requests[Name]['reply']> | typeof PULSE>(subjectOf(name), request);
+      return await firstValueFrom(
+        reply.pipe(
+          timeout(DEAD_AFTER_MS),
+          filter((each) => each !== PULSE),
+        ),
+      );
     } catch (err) {
       log.warn({ err, request: name }, 'A request on the bus went unanswered');
       return refuse('unavailable', `The service behind ${name} did not answer. Nothing is lost: try again.`, [

@@ -9,25 +9,21 @@ import {
   type Outcome,
   reaches,
   refuse,
+  step,
   succeed,
 } from '@landfall/contracts';
 import { LIMITS, Messenger } from '@landfall/platform';
 import { Inject, Injectable } from '@nestjs/common';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { type Caller, Tokens } from '../tokens/tokens.service';
 import { Repeats } from './repeats.service';
-
-/** A first clone of a large upstream, or the check of a large pack, takes longer than any wait. */
-const PATIENCE_WITH_GIT_MS = 540_000;
-const SLOW_WITH_GIT: OperationName[] = ['admin.repositories.add', 'fetch', 'runner.fetch'];
 
 /** The inputs that admission itself reads. */
 interface Scope {
   repository?: string;
   effort?: string;
   lease?: string;
-  pack?: string;
 }
 
 /** The one path by which a call reaches a service, whichever interface it came through. */
@@ -59,10 +55,14 @@ export class Admission {
     const { actor } = caller;
     const operation: Operation = operations[name];
     if (operation.role !== null && !hasRole(actor, operation.role)) {
-      return refuse('forbidden', `${name} needs the role ${operation.role}, and ${actor.name} has ${actor.role}.`);
+      return refuse(
+        'forbidden',
+        `${name} needs the role ${operation.role}, and the token of ${actor.name} has the role ${actor.role}. Nothing was changed.`,
+        [step(['login', 'URL'], `with a token of the role ${operation.role}`)],
+      );
     }
     const parsed = operation.input.safeParse(body);
-    if (!parsed.success) return refuse('invalid_arguments', z.prettifyError(parsed.error).slice(0, 4000));
+    if (!parsed.success) return refuse('invalid_arguments', describeFaults(parsed.error));
     const input: Scope = parsed.data;
     if (input.repository !== undefined && !reaches(actor, input.repository)) {
       return refuse('forbidden', `The token of ${actor.name} does not reach the repository ${input.repository}.`);
@@ -78,9 +78,7 @@ export class Admission {
   ): Promise<Outcome<unknown>> {
     const boundary = await this.boundaryFor(name, call.input);
     if (!boundary.ok) return boundary;
-    const slow = SLOW_WITH_GIT.includes(name) || call.input.pack !== undefined;
-    const admitted = { ...call, ...boundary.data } as Call<OperationName>;
-    return this.messenger.ask(name, admitted, slow ? PATIENCE_WITH_GIT_MS : undefined);
+    return this.messenger.ask(name, { ...call, ...boundary.data } as Call<OperationName>);
   }
 
   private async boundaryFor(
@@ -92,4 +90,9 @@ export class Admission {
     if (repository === undefined || effort === undefined || !(boundary ?? showsLease)) return succeed({});
     return this.messenger.ask('boundary.admit', { repository, effort, verb, lease });
   }
+}
+
+function describeFaults({ issues }: z.ZodError): string {
+  const faults = issues.slice(0, 10).map(({ path, message }) => `${path.join('.') || 'The request'}: ${message}.`);
+  return `${faults.join(' ').slice(0, 4000)} Nothing was changed.`;
 }

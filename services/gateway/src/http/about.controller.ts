@@ -3,8 +3,6 @@ import { Controller, Get, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { openApiDocument } from './openapi';
 
-const PROBE_PATIENCE_MS = 2000;
-
 /** What may be asked without a token. */
 @Controller()
 export class AboutController {
@@ -23,8 +21,8 @@ export class AboutController {
   @Get('readyz')
   async ready(@Res() reply: FastifyReply): Promise<void> {
     const [landing, registry] = await Promise.all([
-      this.messenger.ask('landing.ready', {}, PROBE_PATIENCE_MS),
-      this.messenger.ask('registry.ready', {}, PROBE_PATIENCE_MS),
+      this.messenger.ask('landing.ready', {}),
+      this.messenger.ask('registry.ready', {}),
       this.database.sql`SELECT 1`,
     ]);
     const ok = landing.ok && registry.ok;

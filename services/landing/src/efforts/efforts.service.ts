@@ -23,8 +23,7 @@ export class Efforts {
       SELECT * FROM efforts WHERE repository = ${repository} AND name = ${name} AND NOT dropped`;
     if (effort) return succeed(effort);
     return refuse('not_found', `${repository} has no effort named ${name}.`, [
-      step(['done'], 'to make this branch one, and prove it'),
-      step(['status', '--all'], 'to list the efforts'),
+      step(['status', '--all'], 'to list the efforts; a branch becomes one at its first `done`'),
     ]);
   }
 

@@ -26,8 +26,8 @@ export class Clashes {
 
   /** The last landing that its author had not seen and that changed one of the paths in conflict. */
   async behindConflict({ repository, mirror }: Scene, entry: Entry, base: string, paths: string[]): Promise<Clash> {
-    const tips = paths.length > 0 ? await mirror.unseenTips(base, entry.commit, paths.slice(0, 100)) : [];
-    return this.named(repository.name, tips.at(-1));
+    const tip = paths.length > 0 ? await mirror.lastTipToChange(base, paths.slice(0, 100)) : undefined;
+    return tip && !(await mirror.git.isAncestor(tip, entry.commit)) ? this.named(repository.name, tip) : undefined;
   }
 
   /**

@@ -5,7 +5,7 @@ export interface Stretch {
   /** The most submissions that one probe may vouch for. */
   reach: number;
   taken: number[];
-  chanceGreen(place: number): number;
+  chanceGreen: (place: number) => number;
 }
 
 /** A runner is not worth spending for less than this fraction of a landing. */

@@ -89,9 +89,15 @@ export class Mirror {
   }
 
   /** The tips that the trunk passed through on its way to `tip` and that `commit` has not seen, oldest first. */
-  async unseenTips(tip: string, commit: string, paths: string[] = []): Promise<string[]> {
-    const found = await this.git.run(['rev-list', '--first-parent', '--reverse', tip, `^${commit}`, '--', ...paths]);
-    return found.split('\n').filter(Boolean);
+  async unseenTips(tip: string, commit: string): Promise<string[]> {
+    return (await this.git.run(['rev-list', '--first-parent', '--reverse', tip, `^${commit}`]))
+      .split('\n')
+      .filter(Boolean);
+  }
+
+  /** The last tip of the trunk, up to `tip`, that changed one of the paths. */
+  async lastTipToChange(tip: string, paths: string[]): Promise<string | undefined> {
+    return (await this.git.run(['rev-list', '--first-parent', '--max-count=1', tip, '--', ...paths])) || undefined;
   }
 
   /** Merges the small packs that uploads leave. It drops no object, since few of them are named by a ref. */

@@ -13,7 +13,7 @@ type Address = Pick<Repository, 'identity' | 'upstream'>;
 
 interface Opened {
   mirror: Mirror;
-  made: Promise<unknown>;
+  making?: Promise<unknown>;
   /** Two fetches of one ref would fight over its lock. */
   fetching: Mutex;
   usedSinceTidy: boolean;
@@ -61,13 +61,11 @@ export class Mirrors implements OnApplicationShutdown {
 
   private async open({ identity }: Address): Promise<Opened> {
     let opened = this.opened.get(identity);
-    if (opened) await opened.made.catch(() => undefined);
-    if (!opened || !existsSync(join(opened.mirror.directory, 'HEAD'))) {
-      if (this.opened.get(identity) === opened) this.opened.set(identity, this.make(identity));
+    if (!opened || (!opened.making && !existsSync(join(opened.mirror.directory, 'HEAD')))) {
       opened?.mirror.reader.close();
-      opened = this.opened.get(identity) as Opened;
-      await opened.made;
+      this.opened.set(identity, (opened = this.make(identity)));
     }
+    await opened.making;
     opened.usedSinceTidy = true;
     return opened;
   }
@@ -75,9 +73,10 @@ export class Mirrors implements OnApplicationShutdown {
   private make(identity: string): Opened {
     const folder = `${createHash('sha256').update(identity).digest('hex').slice(0, 24)}.git`;
     const mirror = new Mirror(resolve(this.settings.directory, folder));
-    const made = mkdir(mirror.directory, { recursive: true }).then(() =>
-      mirror.git.run(['init', '--bare', '--quiet', '--template=']),
-    );
-    return { mirror, made, fetching: new Mutex(), usedSinceTidy: true };
+    const opened: Opened = { mirror, fetching: new Mutex(), usedSinceTidy: true };
+    opened.making = mkdir(mirror.directory, { recursive: true })
+      .then(() => mirror.git.run(['init', '--bare', '--quiet', '--template=']))
+      .finally(() => delete opened.making);
+    return opened;
   }
 }

@@ -33,7 +33,9 @@ export class NotesController {
       ([found]) => found?.note !== 'pending',
     );
     if (!landing?.landedAs)
-      return refuse('not_found', `${shortId(commit)} was not landed by this server, so it has no note.`);
+      return refuse('not_found', `${shortId(commit)} was not landed by this server, so it has no note.`, [
+        { command: 'git log --first-parent --grep=Landfall-Effort', why: 'to list the commits that it did land' },
+      ]);
     if (landing.note === 'written') return succeed({ commit: landing.landedAs, effort: landing.effort });
     return refuse(
       'pending',

@@ -1,0 +1,80 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { jobOrder, parseConfig } from './parse';
+import { pathMatcher } from './patterns';
+
+const parse = (text: string) => parseConfig(Buffer.from(text));
+const JOB = '[jobs.test]\nrun = "true"\n';
+
+describe('landfall.toml', () => {
+  test('defaults to no grant, whole-tree inputs and a timeout', () => {
+    expect(parse(JOB).data).toEqual({
+      jobs: {
+        test: { run: 'true', needs: [], artifacts: [], timeout: 1_800_000, env: {}, runs_on: [], history: false },
+      },
+      generated: {},
+      acceptance: { pre_authorized: [], method: 'merge', max_batch: 64 },
+    });
+  });
+
+  test('reads the same with a byte-order mark and CRLF, inside long strings too', () => {
+    const clean = '[jobs.test]\nrun = """\nmake\nmake test\n"""\n';
+
+    expect(parse(`\uFEFF${clean.replaceAll('\n', '\r\n')}`)).toEqual(parse(clean));
+  });
+
+  test.each([
+    ['[job.test]\nrun = "true"', 'job is not a known key. Did you mean jobs?'],
+    [`${JOB}[setup]\ncommand = "x"`, 'setup.command is not a known key. Choose from run, inputs, timeout.'],
+    ['[jobs.test]', 'jobs.test.run is missing.'],
+    [`${JOB}inputs = "src"`, 'jobs.test.inputs: Invalid input: expected array, received string'],
+    [`${JOB}inputs = []`, 'jobs.test.inputs: must include some path'],
+    [`${JOB}inputs = ["/src"]`, 'relative to the root'],
+    [`${JOB}timeout = 600`, 'such as "90s"'],
+    [`${JOB}timeout = "10"`, 'such as "90s"'],
+    [`${JOB}timeout = "ten minutes"`, 'such as "90s"'],
+    [`${JOB}needs = ["tets"]`, 'names tets, which is not a job. Did you mean test?'],
+    [`${JOB}needs = ["test"]`, 'go round in a circle'],
+    ['[jobs."a b"]\nrun = "true"', 'jobs.a b: must be letters'],
+    ['', 'the gate has no job'],
+    [`${JOB}${JOB}`, 'line 3'],
+  ])('refuses %j with the place and the fix', (text, message) => {
+    expect(parse(text)).toMatchObject({ error: { code: 'invalid_config', message: expect.stringContaining(message) } });
+  });
+
+  test('never throws, whatever is spliced into it', () => {
+    const sample = `${JOB}needs = []\nenv = { A = "b" }\n[setup]\nrun = "x"\n[generated.g]\npaths = ["a"]\nrun = "y"\n[acceptance]\nmax_batch = 2\n`;
+    const splice = fc.tuple(fc.nat(sample.length), fc.nat(6), fc.string({ maxLength: 5 }));
+
+    fc.assert(
+      fc.property(splice, ([at, cut, text]) => {
+        const outcome = parse(sample.slice(0, at) + text + sample.slice(at + cut));
+        return outcome.ok || outcome.error.code === 'invalid_config';
+      }),
+      { seed: 1, numRuns: 1000 },
+    );
+  });
+
+  test('orders jobs after those that they need', () => {
+    const config = parse('[jobs.c]\nrun = "x"\nneeds = ["b"]\n[jobs.b]\nrun = "x"\nneeds = ["a"]\n[jobs.a]\nrun = "x"');
+
+    expect(config.ok && jobOrder(config.data.jobs)).toEqual(['a', 'b', 'c']);
+  });
+});
+
+describe('patterns', () => {
+  test.each([
+    [['**'], '.github/workflows/ci.yml', true],
+    [['*.md'], 'docs/a.md', false],
+    [['**/package.json'], 'package.json', true],
+    [['src'], 'src/deep/a.ts', true],
+    [['./src/'], 'src/a.ts', true],
+    [['src'], 'src2/a.ts', false],
+    [['**', '!secrets/**'], 'secrets/line\nbreak', false],
+    [['**', '!secrets', 'secrets/public'], 'secrets/public', true],
+    [['!a'], 'b', false],
+    [[], 'a', false],
+  ])('%j on %j is %s', (patterns, path, expected) => {
+    expect(pathMatcher(patterns)(path)).toBe(expected);
+  });
+});

@@ -1,0 +1,171 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import type { GateDefinition, JobSpec } from '../gates/definition';
+import { type Evidence, isGreen, type RunFacts, standingOf } from '../gates/standing';
+import { Pool } from '../runs/pool';
+import { obstacleOf, type Point } from './chain';
+import { type Line, planLine } from './planner';
+
+const pool = new Pool([{ labels: [], environment: 'here', slots: 4, live: true }]);
+
+/** Runs by what they ran on: the job's name, and the changes that it saw. */
+class Runs implements Evidence {
+  readonly pool = pool;
+  all: RunFacts[] = [];
+
+  constructor(
+    private readonly jobs = ['test'],
+    private readonly passes = 0,
+  ) {}
+
+  runsOf = (stem: string) => this.all.filter((run) => run.stem === stem);
+  recordOf = () => ({ passes: this.passes, flakes: 0 });
+
+  point(changes: number[]): Point {
+    const commit = changes.join();
+    const spec = (name: string) => ({
+      name,
+      stem: `${name}:${commit}`,
+      needs: [],
+      runsOn: [],
+      task: { kind: 'job', outputs: [] },
+    });
+    const definition: GateDefinition = {
+      commit,
+      tree: commit,
+      jobs: this.jobs.map((name) => spec(name) as unknown as JobSpec),
+    };
+    return { definition, jobs: standingOf(definition, this) };
+  }
+
+  add(changes: number[], state: RunFacts['state'], job = 'test'): this {
+    const [commit, finishedAt] = [changes.join(), state === 'running' ? null : new Date(1)];
+    this.all.push({
+      job,
+      stem: `${job}:${commit}`,
+      key: `${job}:${commit}`,
+      commit,
+      state,
+      environment: 'here',
+      finishedAt,
+      faults: 0,
+    } as RunFacts);
+    return this;
+  }
+
+  plan(length: number, line: Partial<Line> = {}) {
+    const points = Array.from({ length: length + 1 }, (_, at) => this.point(upTo(at)));
+    const { publish, probes } = planLine({ points, slots: 4, maxBatch: 64, failureRate: 0.05, ...line });
+    const running = probes.filter(({ jobs }) => jobs.length > 0);
+    return {
+      publish,
+      at: running.map(({ at }) => at).sort((a, b) => a - b),
+      jobs: running.map(({ jobs }) => jobs.map(({ spec }) => spec.name).join()),
+    };
+  }
+}
+
+const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
+
+describe('the planner', () => {
+  test('probes every point when runners are spare', () => {
+    expect(new Runs().plan(4).at).toEqual([1, 2, 3, 4]);
+  });
+
+  test('spreads probes out under load, and the further the rarer reds are', () => {
+    const furthest = (failureRate: number) => Math.max(...new Runs().plan(200, { failureRate }).at);
+
+    expect(new Runs().plan(32).at).toContain(32);
+    expect(furthest(0.2)).toBeLessThan(furthest(0.05));
+    expect(furthest(0.05)).toBeLessThan(furthest(0.005));
+  });
+
+  test('keeps each probe within a batch of the one before', () => {
+    expect(new Runs().plan(32, { maxBatch: 1 }).at).toEqual([1, 2, 3, 4]);
+    expect(new Runs().add(upTo(1), 'passed').add(upTo(3), 'passed').plan(3, { maxBatch: 2 }).publish).toBe(1);
+  });
+
+  test('publishes the furthest point that every job has passed', () => {
+    const runs = new Runs(['test', 'lint'])
+      .add(upTo(2), 'passed')
+      .add(upTo(2), 'passed', 'lint')
+      .add(upTo(5), 'passed');
+
+    expect(runs.plan(5).publish).toBe(2);
+  });
+
+  test('closes in on a red with the failing job alone, and stops what lies behind it', () => {
+    const plan = new Runs(['lint', 'test']).add(upTo(16), 'failed').add(upTo(20), 'running').plan(20);
+
+    expect(plan.at).toHaveLength(4);
+    expect(plan.at).toEqual(expect.arrayContaining([4, 8, 12]));
+    expect(new Set(plan.jobs)).toEqual(new Set(['test']));
+  });
+
+  test('checks both a red and the trunk before anyone is blamed', () => {
+    expect(new Runs().add(upTo(1), 'failed').plan(3).at).toEqual([0, 1]);
+  });
+
+  test('needs two failures to blame, until a job has shown itself steady', () => {
+    const blames = (runs: Runs) => obstacleOf(runs.point([1]), runs.point([]), true)?.kind === 'red';
+    const failedOnce = (passes: number) => new Runs(['test'], passes).add([], 'passed').add([1], 'failed');
+
+    expect(blames(failedOnce(10))).toBe(false);
+    expect(blames(failedOnce(10).add([1], 'failed'))).toBe(true);
+    expect(blames(failedOnce(100))).toBe(true);
+    expect(blames(new Runs(['test'], 100).add([1], 'failed'))).toBe(false);
+  });
+
+  test('drains any line in any order of results, landing all the good and returning all the bad', () => {
+    const workload = fc.record({
+      badIn: fc.array(fc.constantFrom(undefined, undefined, undefined, 'test', 'lint'), {
+        minLength: 1,
+        maxLength: 20,
+      }),
+      slots: fc.integer({ min: 1, max: 6 }),
+      maxBatch: fc.constantFrom(1, 3, 64),
+      failureRate: fc.constantFrom(0, 0.05, 0.9),
+      picks: fc.infiniteStream(fc.nat()),
+    });
+
+    fc.assert(
+      fc.property(workload, ({ badIn, picks, ...line }) => {
+        const runs = new Runs(['test', 'lint']);
+        const landed: number[] = [];
+        let waiting = upTo(badIn.length);
+        for (let steps = 0; waiting.length > 0; steps++) {
+          expect(steps).toBeLessThan(50 * badIn.length);
+          const points = [runs.point(landed)];
+          const chain: number[] = [];
+          for (const change of waiting) {
+            const point = runs.point([...landed, ...chain, change]);
+            const obstacle = obstacleOf(point, points.at(-1) as Point, chain.length === 0);
+            if (obstacle && chain.length === 0) waiting = waiting.filter((each) => each !== change);
+            if (!obstacle) points.push(point);
+            if (!obstacle) chain.push(change);
+          }
+          const { publish, probes } = planLine({ points, ...line });
+          if (publish > 0) expect(isGreen((points[publish] as Point).jobs)).toBe(true);
+          const wanted = probes.flatMap(({ at, jobs }) =>
+            jobs.map(({ spec }) => ({ on: [...landed, ...chain.slice(0, at)], job: spec.name })),
+          );
+          landed.push(...chain.slice(0, publish));
+          waiting = waiting.filter((change) => !landed.includes(change));
+
+          runs.all = runs.all.filter((run) => run.state !== 'running');
+          const started = wanted.slice(0, line.slots);
+          const [finished] = started.splice((picks.next().value as number) % started.length, 1);
+          for (const { on, job } of started) runs.add(on, 'running', job);
+          if (finished)
+            runs.add(
+              finished.on,
+              finished.on.some((change) => badIn[change - 1] === finished.job) ? 'failed' : 'passed',
+              finished.job,
+            );
+        }
+        expect(landed).toEqual(upTo(badIn.length).filter((change) => !badIn[change - 1]));
+      }),
+      { seed: 4, numRuns: 150 },
+    );
+  });
+});

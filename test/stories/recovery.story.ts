@@ -1,0 +1,131 @@
+import { Readable } from 'node:stream';
+import { expect, test } from '@jest/globals';
+import { adds, CHECK, type Fleet, inEveryMode, several, until } from '../harness/story';
+
+const options = {
+  expectsFaults: true,
+  landingReplicas: 2,
+  env: { LANDFALL_LEASE_MS: '2000', LANDFALL_GRACE_MS: '300' },
+};
+
+inEveryMode('recovery', options, (world) => {
+  const objectsOf = async (fleet: Fleet, kind: string) => {
+    const keys: string[] = [];
+    for await (const { key } of world.deployment.objects.list(`${kind}/${fleet.repository}`)) keys.push(key);
+    return keys;
+  };
+  /** Stops the trunk's push in a hook, kills the service there, and lets the hook end as `ending` says. */
+  const dieIn = async (
+    fleet: Fleet,
+    hook: 'pre-receive' | 'post-receive',
+    ending: string,
+    begin: () => Promise<unknown>,
+  ) => {
+    const { path } = fleet.stage;
+    await fleet.upstream.hook(
+      hook,
+      `touch ${path}/pushing; while [ ! -e ${path}/dead ]; do sleep 0.02; done; ${ending}`,
+    );
+    await begin();
+    await until(() => fleet.stage.has('pushing'));
+    expect(
+      await world.query(`SELECT landing->'version' AS version FROM landing.submissions WHERE state = 'publishing'`),
+    ).toContainEqual({ version: 1 });
+    await world.deployment.kill('landing');
+    await fleet.upstream.hook(hook, null);
+    fleet.stage.set('dead');
+  };
+
+  test.each([
+    ['before', 'pre-receive', 'exit 1'],
+    ['after', 'post-receive', 'exit 0'],
+  ] as const)('lands once if the service dies just %s the push, even with its caches gone', async (_, hook, ending) => {
+    const fleet = await world.fleet();
+    const [first, second] = await fleet.prove(adds('a'), adds('b'));
+    await dieIn(fleet, hook, ending, () => fleet.submit(first, second));
+    await world.wipeMirrors();
+
+    await world.deployment.restart();
+
+    for (const { data } of await fleet.outcomes(first, second))
+      expect(await fleet.cli.run('verify', String(data.commit))).toSucceed();
+    expect(await fleet.upstream.landed()).toEqual(['a', 'b']);
+  });
+
+  test('gives a vanished runner’s job to another', async () => {
+    const fleet = await world.fleet({ gate: (stage) => stage.job('test', CHECK, 'runs_on = ["spot"]') });
+    const doomed = await world.deployment.addRunner({ labels: ['spot'] });
+    const effort = await fleet.commit(adds('a'));
+    fleet.stage.hold();
+    const proof = effort.done();
+    await fleet.stage.begins('a');
+
+    await doomed.kill();
+    fleet.stage.release();
+    const replacement = await world.deployment.addRunner({ labels: ['spot'] });
+
+    expect(await proof).toSucceed();
+    expect(fleet.stage.runs()).toHaveLength(2);
+    await replacement.stop();
+  });
+
+  test('lands a burst once each, whichever replica hears of it, and leaves no object behind', async () => {
+    const fleet = await world.fleet();
+    const efforts = await fleet.prove(...several(6));
+
+    for (const outcome of await Promise.all([...efforts, ...efforts].map((effort) => effort.accept())))
+      expect(outcome).toSucceed();
+
+    expect((await fleet.upstream.landed()).sort()).toEqual(efforts.map(({ name }) => name));
+    await until(async () => {
+      await fleet.api.call('prune', { repository: fleet.repository });
+      return (
+        (await Promise.all(['snapshots', 'uploads', 'transfers'].map((kind) => objectsOf(fleet, kind)))).flat()
+          .length === 0
+      );
+    });
+  });
+
+  test('prunes the snapshot of a dropped effort, and keeps that of a proven one', async () => {
+    const fleet = await world.fleet();
+    const [kept, dropped] = await fleet.prove(adds('a'), adds('b'));
+    const head = await dropped.head();
+
+    await fleet.cli.must('worktree', 'drop', 'b');
+    await until(
+      async () => (await fleet.cli.run('worktree', 'prune')).ok && (await objectsOf(fleet, 'snapshots')).length < 2,
+    );
+
+    expect(await fleet.clone.git.run(['for-each-ref', '--contains', head, '--format=%(refname)'])).toMatch(
+      /^refs\/landfall\/dropped\/b/,
+    );
+    await world.wipeMirrors();
+    expect(await kept.accept()).toSucceed();
+  });
+
+  test('asks for a commit again if every copy of it is damaged, and then lands it without a job', async () => {
+    const fleet = await world.fleet();
+    const [effort] = await fleet.prove(adds('a'));
+    for (const key of await objectsOf(fleet, 'snapshots'))
+      await world.deployment.objects.put(key, Readable.from('damaged'));
+    await world.wipeMirrors();
+
+    expect(await effort.accept()).toBeRefused('not_proven', 'damaged');
+
+    expect(await effort.done()).toMatchObject({ ok: true, data: { jobs_run: 0 } });
+    expect(await effort.accept()).toSucceed();
+  });
+
+  test('says that a dead server is unavailable, and has lost nothing when it is back', async () => {
+    const fleet = await world.fleet();
+    const [effort] = await fleet.prove(adds('a'));
+
+    await world.deployment.kill('gateway');
+    const refused = await effort.accept();
+    await world.deployment.restart();
+
+    expect(refused).toMatchObject({ exit: 4, error: { code: 'unavailable' } });
+    expect(refused.next).not.toEqual([]);
+    expect(await effort.accept()).toSucceed();
+  });
+});
