@@ -1,0 +1,16 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { modesWith } from '../harness/servers/addresses';
+
+export function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(text);
+}
+
+/** A command line with the flags that every benchmark takes. */
+export function benchmark(script: string, description: string, changes: number): Command {
+  return new Command(`npm run ${script} --`)
+    .description(description)
+    .option('--changes <number>', 'how many changes to land', count, changes)
+    .option('--slots <number>', 'how many jobs may run at once', count, 4)
+    .addOption(new Option('--mode <mode>', 'how Landfall runs').choices(modesWith(true)).default('embedded'));
+}
