@@ -6,7 +6,8 @@ const entries = new Map([
   ['embedded', { entry: 'libs/embedded/src/main.ts', profile: server }],
   ['gateway', { entry: 'services/gateway/src/main.ts', profile: server }],
   ['landing', { entry: 'services/landing/src/main.ts', profile: server }],
-  ['registry', { entry: 'services/registry/src/main.ts', profile: server }],
+  ['judgment', { entry: 'services/judgment/src/main.ts', profile: server }],
+['registry', { entry: 'services/registry/src/main.ts', profile: server }],
   ['gate-runner', { entry: 'services/gate-runner/src/main.ts', profile: server }],
 ]);
 

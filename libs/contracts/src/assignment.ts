@@ -4,7 +4,7 @@ import { commitId, objectKey } from './names';
 const command = z.object({ run: z.string(), timeout_ms: z.number() });
 
 /** A thin git pack of what `commit` adds to `base`, which is a commit of the trunk. */
-export const snapshot = z.object({ commit: commitId, base: commitId, key: objectKey, digest: z.string() });
+export const snapshot = z.object({ commit: commitId, base: commitId, key: z.string(), digest: z.string() });
 export type Snapshot = z.infer<typeof snapshot>;
 
 export const artifacts = z.object({ key: objectKey, digest: z.string() });

@@ -2,6 +2,7 @@ export * from './assignment';
 export * from './config/parse';
 export * from './config/patterns';
 export * from './config/schema';
+export * from './judgments';
 export * from './limits';
 export * from './messages';
 export * from './names';

@@ -1,5 +1,10 @@
+import type { CheckpointConfig } from './config/schema';
+import type { Answers, Asked, ChangedFile, Conclusion, Fired, Judged } from './judgments';
 import type { Call, OperationName, Output } from './operations';
 import type { Actor } from './roles';
+
+/** A value that may be too large for a message, and then travels as the key of an object. */
+export type Parcel<Value> = { value: Value } | { key: string };
 
 /** Requests that only services make of one another. */
 interface InternalRequests {
@@ -13,7 +18,25 @@ interface InternalRequests {
     request: { actor: Actor; key: string; access: 'read' | 'write'; claim?: string };
     reply: { limit?: { bytes: number; variable: string } };
   };
+  /** Which checkpoints does this change fire, and on what subjects? */
+  'judgment.fire': {
+    request: Parcel<{ checkpoints: Record<string, CheckpointConfig>; changes: ChangedFile[] }>;
+    reply: { fired: Fired[] };
+  };
+  /** These questions are being put to the effort's judge. What was it last asked, and what did it last conclude? */
+  'judgment.serve': {
+    request: { effort: number; questions: Asked[] };
+    reply: { histories: { sameSubject: boolean | null; last: Judged | null }[] };
+  };
+  /** The conclusions that these answers come to. It writes nothing, and has none if a question was never served. */
+  'judgment.validate': {
+    request: { effort: number; by: string; open: Asked[]; answers: Answers };
+    reply: { conclusions: Conclusion[]; unserved: string[] };
+  };
+  /** Conclusions that landing has committed, numbered in that order. A repeat changes nothing. */
+  'judgment.record': { request: { conclusions: (Judged & { id: number; effortId: number })[] }; reply: object };
   /** Answers if the service can reach its database. */
+  'judgment.ready': { request: object; reply: object };
   'landing.ready': { request: object; reply: object };
   'registry.ready': { request: object; reply: object };
 }

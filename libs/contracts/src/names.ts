@@ -8,6 +8,11 @@ export const plainName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, 'must be up to 100 letters, digits, dots, dashes or underscores');
 
+/** Names a job, a generator or a checkpoint in `landfall.toml`. */
+export const tableName = z
+  .string()
+  .regex(/^\w[\w.:-]{0,99}$/, 'must be letters, digits, dots, colons, dashes or underscores');
+
 /** One line that a person chose. */
 export const label = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, 'must be one line of up to 200 characters');
 

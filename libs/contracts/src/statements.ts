@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { conclusion, consent, variance } from './judgments';
 import { commitId, timestamp } from './names';
 
 export const envelope = z.object({
@@ -28,13 +29,14 @@ export const proofStatement = gated.extend({
   repository: z.string(),
   effort: z.string(),
   agent: z.string(),
+  conclusions: z.array(conclusion).default([]),
   proven_at: timestamp,
 });
 export type ProofStatement = z.infer<typeof proofStatement>;
 
 export const authority = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('grant'), patterns: z.array(z.string()) }),
-  z.object({ kind: z.enum(['approval', 'confirmed']), by: z.string(), at: timestamp }),
+  consent.extend({ kind: z.enum(['approval', 'confirmed']) }),
 ]);
 export type Authority = z.infer<typeof authority>;
 
@@ -50,6 +52,8 @@ export const landingStatement = z.object({
   /** The commit whose gate let it land: itself, or the last of its batch. */
   gated,
   authority,
+  conclusions: z.array(conclusion).default([]),
+  variances: z.array(variance).default([]),
   landed_at: timestamp,
 });
 export type LandingStatement = z.infer<typeof landingStatement>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { decisionKind, integrationJudgment, landingRef, question } from './judgments';
 import { commitId, objectKey, timestamp } from './names';
 import { routes } from './plain/route';
 
@@ -35,7 +36,21 @@ export const failureView = z.object({
 });
 export type FailureView = z.infer<typeof failureView>;
 
-export const rowState = z.enum(['queued', 'gating', 'waiting', 'publishing', 'awaiting_approval']);
+/** A submission in one of these waits for a person or an agent, and not for the line. */
+const stopped = ['awaiting_approval', 'awaiting_judgment', 'awaiting_variance', 'stale'] as const;
+
+/** A retained composition. Its receipt is not here: that appears only beside its questions. */
+export const copyView = z.object({
+  state: z.literal('awaiting_judgment'),
+  kind: decisionKind,
+  commit: commitId,
+  checkpoints: z.array(z.string()),
+  /** Until when it keeps its place, if it has a turn. */
+  turn_until: timestamp.nullable(),
+});
+export type CopyView = z.infer<typeof copyView>;
+
+export const rowState = z.enum(['queued', 'gating', 'waiting', 'publishing', ...stopped]);
 export type RowState = z.infer<typeof rowState>;
 
 export const lineRow = z.object({
@@ -47,6 +62,7 @@ export const lineRow = z.object({
   /** Counted from 1. Null while it holds no place. */
   place: z.number().nullable(),
   submitted_at: timestamp,
+  copy: copyView.nullable(),
 });
 export type LineRow = z.infer<typeof lineRow>;
 
@@ -63,7 +79,7 @@ export const progressView = z.object({
 });
 export type ProgressView = z.infer<typeof progressView>;
 
-export const submissionState = z.enum(['queued', 'awaiting_approval', 'publishing', 'landed', 'returned', 'withdrawn']);
+export const submissionState = z.enum(['queued', 'publishing', 'landed', 'returned', 'withdrawn', ...stopped]);
 export type SubmissionState = z.infer<typeof submissionState>;
 
 export const effortView = z.object({
@@ -82,6 +98,7 @@ export const effortView = z.object({
       /** The error code, if it was returned. */
       code: z.string().nullable(),
       landed_as: commitId.nullable(),
+      copy: copyView.nullable(),
     })
     .nullable(),
   /** Judged from the last commit that the server saw. The CLI judges from the checkout itself. */
@@ -109,8 +126,11 @@ export const details = z
     failure: failureView,
     jobs: z.array(jobView),
     paths: z.array(z.string()),
-    /** The landed work that a returned submission does not combine with. A push from outside has no effort. */
-    clashes_with: z.object({ effort: z.string().nullable(), commit: commitId }),
+    /** The landed work that a returned submission does not combine with. */
+    clashes_with: landingRef,
+    /** Questions about the author's own tree, which need no receipt. */
+    checkpoints: z.array(question),
+    integration_judgment: integrationJudgment,
     holder: z.object({ verb: z.string(), agent: z.string(), process: z.string() }),
     trunk: trunkView,
     retry_after_ms: z.number(),

@@ -1,6 +1,7 @@
 import { limitsFrom } from '@landfall/contracts';
 import { startGateRunner } from '@landfall/gate-runner';
 import { startGateway } from '@landfall/gateway';
+import { startJudgment } from '@landfall/judgment';
 import { landingTuning, startLanding } from '@landfall/landing';
 import { FolderStore, InProcessBus, type Platform } from '@landfall/platform';
 import { log, type Running } from '@landfall/platform/process';
@@ -62,6 +63,7 @@ async function startParts(parts: Parts, { home, port, slots, labels }: Settings)
   const tokens = { adminToken: await keptSecret(layout.adminToken), runnerToken: newSecret() };
   await parts.addTogether([
     startRegistry(platform),
+    startJudgment(platform),
     startLanding(platform, { directory: layout.landingCache, ...landingTuning() }),
   ]);
   const { url } = parts.add(await startGateway(platform, { host: '127.0.0.1', port, ...tokens }));

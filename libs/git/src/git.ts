@@ -21,7 +21,7 @@ export class GitError extends Error {
     args: string[],
     readonly exit: Omit<GitExit, 'stdout'>,
   ) {
-    super(`git ${args[0]} failed: ${exit.stderr.trim() || `exit status ${exit.code}`}`);
+    super(`git ${args[args[0] === '-c' ? 2 : 0]} failed: ${exit.stderr.trim() || `exit status ${exit.code}`}`);
   }
 }
 

@@ -8,12 +8,18 @@ import { Definitions } from './gates/definitions.service';
 import { DoneController } from './gates/done.controller';
 import { GateKeeper } from './gates/gate-keeper.service';
 import { Gates } from './gates/gates.service';
+import { Conclusions } from './judging/conclusions.service';
+import { Declarations } from './judging/declarations.service';
+import { Firings } from './judging/firings.service';
+import { Questions } from './judging/questions.service';
 import { Authorities } from './line/authority.service';
 import { Boards } from './line/boards.service';
 import { Clashes } from './line/clashes.service';
 import { Composer } from './line/composer.service';
 import { Conductor } from './line/conductor.service';
 import { LineController } from './line/line.controller';
+import { OwnersController } from './line/owners.controller';
+import { Regenerations } from './line/regenerations.service';
 import { Returns } from './line/returns.service';
 import { Submissions } from './line/submissions.service';
 import { Surveyor } from './line/surveyor.service';
@@ -26,6 +32,12 @@ import { Signer } from './publication/signer.service';
 import { RegistrationController } from './repositories/registration.controller';
 import { Repositories } from './repositories/repositories.service';
 import { TrunkController } from './repositories/trunk.controller';
+import { Continuations } from './retention/continuations.service';
+import { Copies } from './retention/copies.service';
+import { Decisions } from './retention/decisions.service';
+import { PruneController } from './retention/prune.controller';
+import { Retainer } from './retention/retainer.service';
+import { ShowController } from './retention/show.controller';
 import { Claims } from './runs/claims.service';
 import { Demand } from './runs/demand.service';
 import { Runners } from './runs/runners.service';
@@ -42,7 +54,7 @@ import { Transfers } from './snapshots/transfers.service';
   controllers: [
     ...[RegistrationController, TrunkController, ObjectsController],
     ...[EffortsController, OperationsController, DoneController, RunsController],
-    ...[LineController, NotesController, Scheduler],
+    ...[LineController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
   ],
   providers: [
     ...[Changes, Mirrors, Repositories],
@@ -50,7 +62,9 @@ import { Transfers } from './snapshots/transfers.service';
     ...[Efforts, Waiting],
     ...[Definitions, GateKeeper, Gates],
     ...[Claims, Demand, Runners, Verdicts],
-    ...[Authorities, Boards, Clashes, Composer, Conductor, Returns, Submissions, Surveyor],
+    ...[Authorities, Boards, Clashes, Composer, Conductor, Regenerations, Returns, Submissions, Surveyor],
+    ...[Conclusions, Declarations, Firings, Questions],
+    ...[Continuations, Copies, Decisions, Retainer],
     ...[Clearance, Notary, Publisher, Signer],
   ],
 })

@@ -4,9 +4,11 @@ import { Controller, Inject, type OnApplicationBootstrap, type OnModuleDestroy }
 import { Changes } from './changes/changes.service';
 import { topics } from './changes/topics';
 import { GateKeeper } from './gates/gate-keeper.service';
+import { Conclusions } from './judging/conclusions.service';
 import { Conductor } from './line/conductor.service';
 import { Mirrors } from './mirror/mirrors.service';
 import { Notary } from './publication/notary.service';
+import { Copies } from './retention/copies.service';
 import { Claims } from './runs/claims.service';
 import { Runners } from './runs/runners.service';
 import { type LandingSettings, SETTINGS } from './settings';
@@ -29,13 +31,15 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly claims: Claims,
     private readonly runners: Runners,
     private readonly sweeper: Sweeper,
+    private readonly copies: Copies,
     private readonly mirrors: Mirrors,
     @Inject(SETTINGS) private readonly settings: LandingSettings,
     line: Conductor,
     gates: GateKeeper,
     notes: Notary,
+    answers: Conclusions,
   ) {
-    this.workers = { line, gates, notes };
+    this.workers = { line, gates, notes, answers };
   }
 
   onApplicationBootstrap(): void {
@@ -66,12 +70,13 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async tick(): Promise<void> {
-    const due = await this.database.sql<{ kind: 'line' | 'gates' | 'notes' | 'runs'; repository: string }>`
-      SELECT 'line' AS kind, repository FROM submissions WHERE ended_at IS NULL AND state <> 'awaiting_approval'
+    const due = await this.database.sql<{ kind: 'line' | 'gates' | 'notes' | 'answers' | 'runs'; repository: string }>`
+      SELECT 'line' AS kind, repository FROM submissions WHERE ended_at IS NULL AND (holds_place OR charge IS NOT NULL OR request IS NOT NULL)
       UNION SELECT 'line', repository FROM runs WHERE finished_at IS NULL AND line_rank IS NOT NULL
       UNION SELECT 'gates', repository FROM gates WHERE state = 'running'
       UNION SELECT 'gates', repository FROM runs WHERE finished_at IS NULL AND for_author
       UNION SELECT 'notes', repository FROM submissions WHERE note = 'pending'
+      UNION SELECT 'answers', repository FROM answers WHERE NOT delivered
       UNION SELECT 'runs', '' FROM runs WHERE finished_at IS NULL`;
     this.hear({
       topics: due.map(({ kind, repository }) => (kind === 'runs' ? topics.claimable : topics[kind](repository))),
@@ -80,8 +85,10 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async sweep(): Promise<void> {
-    for (const { name } of await this.database.sql<{ name: string }>`SELECT name FROM repositories`)
+    for (const { name } of await this.database.sql<{ name: string }>`SELECT name FROM repositories`) {
+      await this.copies.reclaim(name);
       await this.sweeper.sweep(name);
+    }
     await this.runners.forgetTheLongGone();
     await this.mirrors.tidy();
   }

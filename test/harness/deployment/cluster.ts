@@ -32,6 +32,7 @@ export async function cluster(site: Site, { slots, env, landingReplicas }: Requi
       LANDFALL_RUNNER_TOKEN: runnerToken,
     }),
     replica('registry'),
+    replica('judgment'),
     ...Array.from({ length: landingReplicas }, (_, index) =>
       replica('landing', { LANDFALL_CACHE_DIR: site.cacheFor(`landing-${index}`) }),
     ),

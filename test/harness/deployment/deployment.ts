@@ -1,7 +1,7 @@
 import type { ObjectStore } from '@landfall/platform';
 import type { Mode } from '../servers';
 
-export type Service = 'gateway' | 'landing' | 'registry' | 'gate-runner';
+export type Service = 'gateway' | 'landing' | 'judgment' | 'registry' | 'gate-runner';
 
 export interface DeployOptions {
   slots?: number;

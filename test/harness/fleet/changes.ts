@@ -26,3 +26,12 @@ export function broken(name: string): Change {
 export function several(count: number, prefix = 'e'): Change[] {
   return Array.from({ length: count }, (_, index) => adds(`${prefix}${index + 1}`));
 }
+
+/** A file of eighty rows, far enough apart that edits to different ones merge. */
+export function plan(edits: Record<number, string> = {}): string {
+  return Array.from({ length: 80 }, (_, row) => `${edits[row] ?? `Row ${row}`}\n`).join('');
+}
+
+export function editsRow(name: string, row: number): Change {
+  return adds(name, { 'PLAN.md': plan({ [row]: `Row ${row}, by ${name}` }) });
+}

@@ -37,7 +37,7 @@ export class Clone {
     }
   }
 
-  async commit(files: Files, message = `Change ${Object.keys(files).join(', ')}`): Promise<string> {
+  async commit(files: Files, message = `Change ${Object.keys(files)[0] ?? 'nothing'}`): Promise<string> {
     await this.write(files);
     await this.git.run(['add', '--all']);
     await this.git.run(['commit', '--quiet', '--allow-empty', '--message', message]);

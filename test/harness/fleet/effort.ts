@@ -28,7 +28,26 @@ export class Effort extends Clone {
     return this.cli.run('await');
   }
 
+  /** Proves the commit, saying that every question holds unless the flags say otherwise. */
+  async prove(...answers: string[]): Promise<void> {
+    const first = await this.done();
+    if (first.ok) return;
+    const met = first.data.checkpoints?.flatMap(({ id }) => ['--met', id]) ?? [];
+    await this.cli.must('done', ...(answers.length > 0 ? answers : met));
+  }
+
+  /** Answers a served composition. By default, that the plan holds. */
+  answer(receipt: string, ...answers: string[]): Promise<Reply<Landed>> {
+    return this.accept(...(answers.length > 0 ? answers : ['--met', 'plan']), '--composition', receipt);
+  }
+
   async route(): Promise<string> {
     return (await this.cli.must<{ route: string }>('status')).route;
   }
+}
+
+export function receiptIn(stop: Reply): string {
+  const receipt = stop.data.integration_judgment?.composition;
+  if (!receipt) throw new Error(`Expected a receipt, but got ${JSON.stringify(stop, null, 2)}`);
+  return receipt;
 }

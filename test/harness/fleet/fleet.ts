@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { Client } from '@landfall/client';
 import type { LineRow, Outcome, Output, Role } from '@landfall/contracts';
 import type { Deployment } from '../deployment';
-import type { Change } from './changes';
+import { type Change, editsRow, plan } from './changes';
 import { Cli, type Reply } from './cli';
 import type { Clone, Files } from './clone';
-import { Effort } from './effort';
+import { Effort, receiptIn } from './effort';
 import { Stage } from './stage';
 import { until } from './until';
 import { Upstream } from './upstream';
@@ -19,6 +19,15 @@ export interface Project {
   files?: Files;
   trunk?: string;
 }
+
+export const PLAN_CHECKPOINT = '[checkpoints.plan]\npaths = ["PLAN.md"]\nquestion = "Is the plan still true?"\n';
+
+export const UNMET = ['--unmet', 'plan', '--why', 'Row 9 is out of date.'];
+
+export const watchingPlan: Project = {
+  gate: (stage) => stage.job('test') + PLAN_CHECKPOINT,
+  files: { 'PLAN.md': plan() },
+};
 
 export function dataOf<Data>(outcome: Outcome<Data>): Data {
   if (!outcome.ok) throw new Error(`${outcome.error.code}: ${outcome.error.message}`);
@@ -80,7 +89,7 @@ export class Fleet {
   async prove<Changes extends Change[]>(...changes: Changes): Promise<{ [Index in keyof Changes]: Effort }> {
     const efforts: Effort[] = [];
     for (const change of changes) efforts.push(await this.commit(change));
-    await Promise.all(efforts.map((effort) => effort.cli.must('done')));
+    await Promise.all(efforts.map((effort) => effort.prove()));
     this.stage.forget();
     return efforts as { [Index in keyof Changes]: Effort };
   }
@@ -91,6 +100,21 @@ export class Fleet {
     await effort.cli.must('accept');
     this.stage.forget();
     return effort;
+  }
+
+  /** In a project that watches the plan: `second` stopped at its question, because `first` has edited another row. */
+  async stopAtPlan(): Promise<{ effort: Effort; stop: Reply; receipt: string }> {
+    const [first, effort] = await this.prove(editsRow('first', 1), editsRow('second', 9));
+    await first.cli.must('accept');
+    const stop = await effort.accept();
+    return { effort, stop, receipt: receiptIn(stop) };
+  }
+
+  /** The keys of this repository's objects of one kind. */
+  async objects(kind: string): Promise<string[]> {
+    const keys: string[] = [];
+    for await (const { key } of this.deployment.objects.list(`${kind}/${this.repository}`)) keys.push(key);
+    return keys;
   }
 
   /** Puts the efforts in the line in this order. */

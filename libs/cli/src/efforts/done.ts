@@ -1,6 +1,7 @@
 import { dirtyTree, rereadCheckout } from '../checkout/checkout';
 import { findEffort } from '../checkout/place';
 import { rootOf } from '../checkout/worktrees';
+import { type AnswerOptions, answersIn } from '../judgments/answers';
 import { type Reply, shown } from '../terminal/reply';
 import { Deadline, type WaitOptions } from '../waiting/deadline';
 import { endingLines } from '../waiting/ending';
@@ -8,11 +9,13 @@ import { follow } from '../waiting/follow';
 import { withBoundary } from './boundary';
 import { openGate } from './gate';
 
-export interface DoneOptions extends WaitOptions {
+export interface DoneOptions extends WaitOptions, AnswerOptions {
   rerun?: boolean;
 }
 
 export async function done(options: DoneOptions): Promise<Reply> {
+  const answers = answersIn(options);
+  if (!answers.ok) return answers;
   const found = await findEffort();
   if (!found.ok) return found;
   const place = found.data;
@@ -21,7 +24,7 @@ export async function done(options: DoneOptions): Promise<Reply> {
 
   const deadline = new Deadline(options);
   const ended = await withBoundary(place, 'done', async (lease) => {
-    const request = { effort, commit, lease, rerun: options.rerun, checkout: await rootOf(git) };
+    const request = { ...answers.data, effort, commit, lease, rerun: options.rerun, checkout: await rootOf(git) };
     return follow(await openGate(place, request, deadline), {
       server,
       deadline,

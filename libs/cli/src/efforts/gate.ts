@@ -7,7 +7,7 @@ import { obtainTrunk } from '../checkout/trunk';
 import type { Deadline } from '../waiting/deadline';
 import type { Ended } from '../waiting/follow';
 
-type Request = Pick<Input<'done'>, 'effort' | 'commit' | 'rerun' | 'checkout' | 'lease'>;
+type Request = Pick<Input<'done'>, 'effort' | 'commit' | 'rerun' | 'checkout' | 'lease' | 'met' | 'unmet'>;
 
 /** Asks for a commit's gate, sending the commit only if the server lacks it. It does not wait for the jobs. */
 export async function openGate(remote: Remote, request: Request, deadline: Deadline): Promise<Ended> {

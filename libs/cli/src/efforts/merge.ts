@@ -28,7 +28,18 @@ export async function mergeTrunk(git: Git, trunk: TrunkView): Promise<Merged> {
   if (checkout.data.changes.length > 0) return dirtyTree(checkout.data.changes, 'update');
 
   const message = `Merge ${trunk.branch} into ${checkout.data.branch}`;
-  const merge = await git.attempt(['merge', '--ff', '--no-commit', '--no-squash', '-m', message, trunk.commit]);
+  // Guessing that a folder was renamed can make git drop a file from a merge that it calls clean.
+  const merge = await git.attempt([
+    '-c',
+    'merge.directoryRenames=false',
+    'merge',
+    '--ff',
+    '--no-commit',
+    '--no-squash',
+    '-m',
+    message,
+    trunk.commit,
+  ]);
   if ((await commitAt(git, 'MERGE_HEAD')) !== trunk.commit) {
     return merge.code === 0 ? earlier : gitRefused('Git would not merge the trunk. Your commits are untouched.', merge);
   }

@@ -1,5 +1,5 @@
-import type { EffortView, SubmissionState } from '@landfall/contracts';
-import { needsUpdate, type NextStep, type Route, routeOf, routeSteps, shortId, step } from '@landfall/contracts/plain';
+import type { EffortView } from '@landfall/contracts';
+import { approvalStep, type NextStep, type Route, routeOf, routeSteps, stands, step } from '@landfall/contracts/plain';
 
 export interface Facts {
   commit: string;
@@ -12,17 +12,8 @@ export interface Facts {
   submission: EffortView['submission'];
 }
 
-const STANDS: Record<SubmissionState, boolean> = {
-  queued: true,
-  awaiting_approval: true,
-  publishing: true,
-  landed: true,
-  returned: false,
-  withdrawn: false,
-};
-
 export function isSubmitted(effort: Pick<EffortView, 'submission'> | null, commit: string): boolean {
-  return effort?.submission?.commit === commit && STANDS[effort.submission.state];
+  return effort?.submission?.commit === commit && stands(effort.submission.state);
 }
 
 export function routeFor(facts: Facts): Route {
@@ -31,8 +22,8 @@ export function routeFor(facts: Facts): Route {
     clean,
     proven,
     behind: behind !== 0,
-    offered: ahead === 0 || isSubmitted(facts, commit),
-    returned: submission?.commit === commit && submission.state === 'returned' && needsUpdate(submission.code),
+    landed: ahead === 0,
+    submission: submission?.commit === commit ? submission : null,
   });
 }
 
@@ -45,8 +36,4 @@ export function stepsFor(effort: string, facts: Facts): NextStep[] {
     steps.push(step(['await'], 'to wait for the landing'));
   }
   return steps;
-}
-
-export function approvalStep(effort: string, commit: string): NextStep {
-  return step(['approve', `${effort}@${shortId(commit)}`], 'for an owner, to let it land');
 }

@@ -21,6 +21,18 @@ export function waitOption(): Option {
   return new Option('--wait <duration>', meaning).argParser(duration);
 }
 
+export function withAnswers(command: Command): Command {
+  return command
+    .option('--met <id>', 'conclude that a checkpoint you were served holds; may be repeated', each)
+    .option('--unmet <id>', 'conclude that it does not, which an owner must then decide on', each)
+    .option('--why <text>', 'the reason, after each --unmet', each);
+}
+
+/** Collects an option that may be given several times. */
+export function each(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 /** In milliseconds. A bare number is refused, because a person who writes 30 does not mean milliseconds. */
 export function duration(text: string): number {
   const parts = text.match(/\d+(\.\d+)?[a-z]+/gi) ?? [];

@@ -4,7 +4,7 @@ import type { DoneOptions } from '../efforts/done';
 import type { LogsOptions } from '../efforts/logs';
 import type { StartOptions } from '../efforts/start';
 import type { WaitOptions } from '../waiting/deadline';
-import { declare, integer, type Runs, waitOption } from './declaration';
+import { declare, each, integer, type Runs, waitOption, withAnswers } from './declaration';
 
 export function declareEffortCommands(program: Command, runs: Runs): void {
   declare(program, 'start <name>', 'Make an effort in a new worktree at the trunk', 'landfall start fix-login')
@@ -23,14 +23,25 @@ export function declareEffortCommands(program: Command, runs: Runs): void {
     runs(async () => (await import('../efforts/update')).update()),
   );
 
-  declare(program, 'done', 'Gate the clean HEAD on a runner, and record a Proof', 'landfall done --wait 10m')
-    .option('--rerun', 'run failed jobs again, although nothing has changed')
+  withAnswers(
+    declare(program, 'done', 'Gate the clean HEAD on a runner, and record a Proof', 'landfall done --wait 10m'),
+  )
+    .option('--rerun', 'run the jobs again, although nothing has changed')
     .addOption(waitOption())
     .action(runs(async (options: DoneOptions) => (await import('../efforts/done')).done(options)));
 
-  declare(program, 'accept', 'Submit the proven HEAD, and land it', 'landfall accept --message "Fix the login form"')
+  withAnswers(
+    declare(
+      program,
+      'accept',
+      'Submit the proven HEAD and land it, or answer its landing',
+      'landfall accept --message "Fix the login form"',
+    ),
+  )
     .option('-m, --message <text>', 'the message of its commit on the trunk')
     .option('--confirmed', "give an owner's authority for this commit")
+    .option('--variance <id>', 'with --confirmed: land although this checkpoint is unmet; name each', each)
+    .option('--composition <receipt>', 'the receipt that was served with the questions')
     .addOption(waitOption())
     .action(runs(async (options: AcceptOptions) => (await import('../efforts/accept')).accept(options)));
 

@@ -1,7 +1,6 @@
 import type { LineRow, RowState } from '@landfall/contracts';
-import { shortId, succeed } from '@landfall/contracts/plain';
+import { approvalStep, shortId, succeed } from '@landfall/contracts/plain';
 import { findPlace } from '../checkout/place';
-import { approvalStep } from '../efforts/standing';
 import { everyPage } from '../server/pages';
 import { type Reply, shown } from '../terminal/reply';
 import { indented, noticeLines, paint, table } from '../terminal/style';
@@ -15,6 +14,9 @@ const COLOURS: Record<RowState, (text: string) => string> = {
   waiting: paint.yellow,
   publishing: paint.green,
   awaiting_approval: paint.yellow,
+  awaiting_judgment: paint.yellow,
+  awaiting_variance: paint.yellow,
+  stale: paint.yellow,
 };
 
 export async function line(): Promise<Reply> {

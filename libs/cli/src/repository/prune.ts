@@ -12,10 +12,11 @@ export async function prune(): Promise<Reply> {
   if (!pruned.ok) return pruned;
   const gone = (await worktreesOf(git)).filter(({ prunable }) => prunable).map(({ path }) => path);
   await runDespiteRaces(git, ['worktree', 'prune']);
-  return shown(succeed({ ...pruned.data, worktrees: gone }), ({ objects, worktrees }) => [
+  return shown(succeed({ ...pruned.data, worktrees: gone }), ({ objects, retained, worktrees }) => [
     headline(
       `Deleted ${count(objects, 'unneeded object')}, and forgot ${count(worktrees.length, 'deleted worktree')}.`,
     ),
     ...indented(worktrees),
+    ...(retained > 0 ? [`Kept ${count(retained, 'composition')} awaiting a decision.`] : []),
   ]);
 }

@@ -1,5 +1,6 @@
 import type { Details } from '@landfall/contracts';
 import { count, errorCodes, type NextStep, type Outcome, type Refusal, resultOf } from '@landfall/contracts/plain';
+import { questionLines } from '../judgments/questions';
 import { jobLines } from './jobs';
 import { indented, marks, paint, quoted, table } from './style';
 import { defused, linesOf, plainJson, plainText } from './text';
@@ -46,6 +47,7 @@ function refusalLines({ error, data }: Refusal): string[] {
     ...pathLines(data.paths ?? []),
     ...jobLines(data.jobs ?? data.progress?.jobs ?? []),
     ...outputLines(data.failure),
+    ...questionLines(data.integration_judgment?.checkpoints ?? data.checkpoints ?? []),
   ];
 }
 

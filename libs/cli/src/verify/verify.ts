@@ -1,4 +1,4 @@
-import type { Answer, Authority } from '@landfall/contracts';
+import type { Answer, Authority, Consent } from '@landfall/contracts';
 import { NOTES_REF, type Outcome, refuse, shortId, step, succeed } from '@landfall/contracts/plain';
 import { Git } from '@landfall/git';
 import { findPlace, type Remote } from '../checkout/place';
@@ -37,7 +37,8 @@ export async function verify(revision: string | undefined, options: WaitOptions)
   const checked = await checkNote(git, landed.data.commit, fetched.data, keys.data.keys);
   if (!checked.ok) return checked;
 
-  const { commit, effort, agent, submitted, gated, authority, landed_at } = checked.data.landing;
+  const { commit, effort, agent, submitted, gated, authority, conclusions, variances, landed_at } =
+    checked.data.landing;
   const jobs = gated.results.map(({ job }) => job);
   const facts = {
     commit,
@@ -47,6 +48,8 @@ export async function verify(revision: string | undefined, options: WaitOptions)
     gated: gated.commit,
     jobs,
     authority,
+    conclusions,
+    variances,
     landed_at,
     key: checked.data.key,
   };
@@ -57,6 +60,11 @@ export async function verify(revision: string | undefined, options: WaitOptions)
         [paint.dim('effort'), `${data.effort} by ${data.agent}, proven at ${shortId(data.submitted)}`],
         [paint.dim('gate'), `${data.jobs.join(', ')} passed at ${shortId(data.gated)}`],
         [paint.dim('authority'), authorityOf(data.authority)],
+        ...data.conclusions.map(({ checkpoint, verdict, by }) => [
+          paint.dim('judged'),
+          `${checkpoint} ${verdict}, by ${by}`,
+        ]),
+        ...data.variances.map((variance) => [paint.dim('variance'), `${variance.checkpoint}, ${byWhom(variance)}`]),
         [paint.dim('signed'), `${data.landed_at} with key ${data.key}`],
       ]),
     ),
@@ -88,5 +96,9 @@ async function fetchFromUpstream(git: Git, branch: string): Promise<Outcome<stri
 
 function authorityOf(authority: Authority): string {
   if (authority.kind === 'grant') return `the standing grant (${authority.patterns.join(' ')})`;
-  return `${authority.kind === 'approval' ? 'approved' : 'confirmed'} by ${authority.by}`;
+  return `${authority.kind === 'approval' ? 'approved' : 'confirmed'} ${byWhom(authority)}`;
+}
+
+function byWhom({ by, relayed }: Consent): string {
+  return relayed ? `as relayed by ${by}` : `by ${by}`;
 }

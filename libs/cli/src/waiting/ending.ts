@@ -1,10 +1,11 @@
 import type { Landed, Proven } from '@landfall/contracts';
 import { shortId } from '@landfall/contracts/plain';
+import { adviceLines } from '../judgments/questions';
 import { jobLines } from '../terminal/jobs';
 import { headline, paint } from '../terminal/style';
 
 export function endingLines(ending: Proven | Landed): string[] {
-  return [headline(sentenceOf(ending)), ...jobLines(ending.jobs)];
+  return [headline(sentenceOf(ending)), ...jobLines(ending.jobs), ...adviceLines(ending.advice)];
 }
 
 function sentenceOf({ operation, effort, commit }: Proven | Landed): string {

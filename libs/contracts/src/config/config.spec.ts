@@ -13,7 +13,14 @@ describe('landfall.toml', () => {
         test: { run: 'true', needs: [], artifacts: [], timeout: 1_800_000, env: {}, runs_on: [], history: false },
       },
       generated: {},
-      acceptance: { pre_authorized: [], method: 'merge', max_batch: 64 },
+      acceptance: {
+        pre_authorized: [],
+        method: 'merge',
+        max_batch: 64,
+        answer_window: 120_000,
+        agents_relay_consent: false,
+      },
+      checkpoints: { 'undoes-landed-work': expect.objectContaining({ paths: ['**'], mode: 'stop' }) },
     });
   });
 
@@ -36,6 +43,8 @@ describe('landfall.toml', () => {
     [`${JOB}needs = ["tets"]`, 'names tets, which is not a job. Did you mean test?'],
     [`${JOB}needs = ["test"]`, 'go round in a circle'],
     ['[jobs."a b"]\nrun = "true"', 'jobs.a b: must be letters'],
+    [`${JOB}[checkpoints.plan]\npaths = ["a"]`, 'checkpoints.plan.question is missing.'],
+    [`${JOB}[checkpoints.plan]\npath = ["a"]`, 'Did you mean paths?'],
     ['', 'the gate has no job'],
     [`${JOB}${JOB}`, 'line 3'],
   ])('refuses %j with the place and the fix', (text, message) => {
@@ -72,6 +81,13 @@ describe('patterns', () => {
     [['src'], 'src2/a.ts', false],
     [['**', '!secrets/**'], 'secrets/line\nbreak', false],
     [['**', '!secrets', 'secrets/public'], 'secrets/public', true],
+    [['**', '!app/(admin)/**'], 'app/(admin)/page.tsx', false],
+    [['**', '!app/[id]'], 'app/[id]/page.tsx', false],
+    [['**', '!{deploy,helm}'], 'helm/values.yaml', false],
+    [['**', '!config/*'], 'config/deep/key', false],
+    [['app/(shop)'], 'app/(shop)/cart.tsx', true],
+    [['docs/*'], 'docs/deep/a.md', false],
+    [['packages/*/src'], 'packages/a/src/b.ts', true],
     [['!a'], 'b', false],
     [[], 'a', false],
   ])('%j on %j is %s', (patterns, path, expected) => {

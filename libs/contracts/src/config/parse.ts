@@ -45,6 +45,7 @@ function likelyFix(word: string, choices: string[]): string {
 
 function keysAt(path: PropertyKey[], schema: unknown = configSchema): string[] {
   const [first, ...rest] = path;
+  if (schema instanceof z.ZodPipe) return keysAt(path, schema.out);
   if (schema instanceof z.ZodRecord) return keysAt(rest, schema.valueType);
   if (!(schema instanceof z.ZodObject)) return keysAt(path, (schema as z.ZodOptional).unwrap());
   return first === undefined ? Object.keys(schema.shape) : keysAt(rest, schema.shape[String(first)]);

@@ -2,16 +2,22 @@ import picomatch from 'picomatch';
 
 export type PathMatcher = (path: string) => boolean;
 
-/** The last pattern that matches decides, and a leading `!` excludes. A plain folder name covers what is in it. */
+/** The last pattern that matches decides, and a leading `!` excludes. */
 export function pathMatcher(patterns: string[]): PathMatcher {
   const rules = patterns.map((pattern) => {
     const includes = !pattern.startsWith('!');
-    const glob = includes ? pattern : pattern.slice(1);
-    const coversFolder = glob.endsWith('/') || !picomatch.scan(glob).isGlob;
-    const name = glob.replace(/\/$/, '');
-    const globs = coversFolder ? [name, name === '.' ? '**' : `${name}/**`] : [glob];
-    // Without the `s` flag, a name with a line break in it would slip past an exclusion.
-    return { includes, matches: picomatch(globs, { dot: true, flags: 's' }) };
+    return { includes, matches: matcherOf(includes ? pattern : pattern.slice(1), !includes) };
   });
   return (path) => rules.findLast((rule) => rule.matches(path))?.includes ?? false;
+}
+
+/** A pattern that names a folder covers what is in it, unless it ends in a wildcard and is meant to include. */
+function matcherOf(pattern: string, excludes: boolean): PathMatcher {
+  const name = pattern.replace(/^\.\/|\/$/g, '');
+  if (name === '.' || name === '') return () => true;
+  // Folders such as `(admin)` are common, and picomatch would read that as a group.
+  const glob = name.replace(/(?<!\\)[()|]/g, '\\$&');
+  const coversFolder = excludes || pattern.endsWith('/') || !/[*?][^/]*$/.test(name);
+  // Without the `s` flag, a name with a line break in it would slip past an exclusion.
+  return picomatch(coversFolder ? [glob, `${glob}/**`] : [glob], { dot: true, flags: 's' });
 }

@@ -1,12 +1,19 @@
 import { z } from 'zod';
-import { branchName, commitId, objectKey, prose } from '../names';
+import { answers, fired, receipt } from '../judgments';
+import { branchName, commitId, objectKey, prose, tableName } from '../names';
 import { effortView, jobView, runView, trunkView } from '../views';
 import { fenced, inRepository, onEffort, type Operation, page, paged, waiting } from './operation';
 
 const checkout = prose(1000).optional();
-const jobCounts = { jobs: z.array(jobView), jobs_run: z.number(), jobs_reused: z.number() };
+const findings = {
+  jobs: z.array(jobView),
+  jobs_run: z.number(),
+  jobs_reused: z.number(),
+  /** The checkpoints that fired only to advise. */
+  advice: z.array(fired),
+};
 
-const proven = z.object({ operation: z.literal('done'), effort: z.string(), commit: commitId, ...jobCounts });
+const proven = z.object({ operation: z.literal('done'), effort: z.string(), commit: commitId, ...findings });
 export type Proven = z.infer<typeof proven>;
 
 const landed = z.object({
@@ -16,7 +23,7 @@ const landed = z.object({
   /** Its commit on the trunk. Null if it changed nothing, and so needed none. */
   commit: commitId.nullable(),
   gated: commitId.nullable(),
-  ...jobCounts,
+  ...findings,
 });
 export type Landed = z.infer<typeof landed>;
 
@@ -56,6 +63,7 @@ export const effortOperations = {
       /** An upload of what the commit adds to the trunk. Leave it out unless refused with `pack_required`. */
       pack: objectKey.optional(),
       rerun: z.boolean().default(false),
+      ...answers.shape,
       checkout,
       ...fenced,
       ...waiting,
@@ -63,7 +71,7 @@ export const effortOperations = {
     output: proven,
   },
   accept: {
-    summary: 'Submit a proven commit, and land it',
+    summary: 'Submit a proven commit and land it, or continue its retained landing',
     service: 'landing',
     role: 'agent',
     effect: 'mutation',
@@ -73,6 +81,11 @@ export const effortOperations = {
       message: prose(20_000).trim().min(1).optional(),
       /** An owner's authority for this commit. */
       confirmed: z.boolean().default(false),
+      ...answers.shape,
+      /** With `confirmed`: exactly the checkpoints that are unmet. */
+      variances: z.array(tableName).max(100).default([]),
+      /** The receipt that was served with the questions. It names the submission, whatever `commit` is. */
+      composition: receipt.optional(),
       ...fenced,
       ...waiting,
     }),

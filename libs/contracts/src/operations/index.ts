@@ -2,12 +2,14 @@ import type { z } from 'zod';
 import type { Outcome } from '../plain/outcome';
 import type { Actor } from '../roles';
 import { boundaryOperations } from './boundaries';
+import { decisionOperations } from './decisions';
 import { effortOperations } from './efforts';
 import { repositoryOperations } from './repositories';
 import { runnerOperations } from './runners';
 import { tokenOperations } from './tokens';
 
 export type { BoundaryVerb } from './boundaries';
+export type { InboxItem } from './decisions';
 export type { Landed, Proven } from './efforts';
 export type { Operation } from './operation';
 export type { Ending, RunnerIdentity } from './runners';
@@ -15,6 +17,7 @@ export type { TokenView } from './tokens';
 
 export const operations = {
   ...effortOperations,
+  ...decisionOperations,
   ...repositoryOperations,
   ...boundaryOperations,
   ...runnerOperations,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { branchName, commitId, commitPrefix, objectKey, plainName, prose } from '../names';
+import { branchName, commitId, objectKey, plainName, prose } from '../names';
 import { lineRow, publicKey, repositoryView, trunkView } from '../views';
 import { inRepository, nothing, type Operation, page, paged, waitMs } from './operation';
 
@@ -51,19 +51,6 @@ export const repositoryOperations = {
     input: inRepository.extend(paged),
     output: z.object({ trunk: trunkView, rows: z.array(lineRow), notices: z.array(z.string()), ...page }),
   },
-  approve: {
-    summary: 'Give authority to exact submitted commits: to all of them, or to none',
-    service: 'landing',
-    role: 'owner',
-    effect: 'mutation',
-    input: inRepository.extend({
-      approvals: z
-        .array(z.strictObject({ effort: branchName, commit: commitPrefix }))
-        .min(1)
-        .max(200),
-    }),
-    output: z.object({ approved: z.array(z.object({ effort: z.string(), commit: commitId })) }),
-  },
   note: {
     summary: "Wait until a landed commit's signed note is on the upstream",
     service: 'landing',
@@ -81,12 +68,13 @@ export const repositoryOperations = {
     output: z.object({ keys: z.array(publicKey) }),
   },
   prune: {
-    summary: 'Delete the snapshots and uploads that nothing needs',
+    summary: 'Delete the snapshots, retained copies and uploads that nothing needs',
     service: 'landing',
     role: 'agent',
     effect: 'mutation',
     input: inRepository,
-    output: z.object({ objects: z.number() }),
+    /** `retained` counts the copies that were kept, because their submissions stand. */
+    output: z.object({ objects: z.number(), retained: z.number() }),
   },
   doctor: {
     summary: "Check a repository's upstream, its trunk's configuration and its runners",

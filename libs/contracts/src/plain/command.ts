@@ -16,6 +16,10 @@ export function shortId(commit: string): string {
   return commit.slice(0, 12);
 }
 
+export function approvalStep(effort: string, commit: string): NextStep {
+  return step(['approve', `${effort}@${shortId(commit)}`], 'for an owner, to let it land');
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

@@ -1,3 +1,4 @@
+import type { SubmissionState } from '../views';
 import { step } from './command';
 import type { NextStep } from './outcome';
 
@@ -10,16 +11,39 @@ export interface Standing {
   proven: boolean;
   /** HEAD lacks the trunk's tip. */
   behind: boolean;
-  /** HEAD is on the trunk or in the line, so nothing is left to offer. */
-  offered: boolean;
-  /** The line gave HEAD back because it does not combine with the trunk. */
-  returned: boolean;
+  /** HEAD is on the trunk already. */
+  landed: boolean;
+  /** HEAD's submission, if it has one, and the code with which it was returned. */
+  submission: { state: SubmissionState; code: string | null } | null;
+}
+
+/** What each state of a submission asks of its agent. */
+const ASKS: Record<SubmissionState, 'nothing' | 'accept' | 'start over'> = {
+  queued: 'nothing',
+  awaiting_approval: 'nothing',
+  publishing: 'nothing',
+  landed: 'nothing',
+  awaiting_judgment: 'accept',
+  awaiting_variance: 'accept',
+  stale: 'accept',
+  returned: 'start over',
+  withdrawn: 'start over',
+};
+
+/** Returned with one of these, the same commit would only be returned again. */
+const NEEDS_UPDATE = ['conflict', 'gate_failed', 'setup_failed', 'tree_changed', 'invalid_config'];
+
+/** Whether the server holds the commit, so that the checkout no longer matters. */
+export function stands(state: SubmissionState): boolean {
+  return ASKS[state] !== 'start over';
 }
 
 /** The one place that decides an effort's next step. Being behind the trunk costs proven work nothing. */
-export function routeOf({ clean, proven, behind, offered, returned }: Standing): Route {
-  if (clean && offered) return 'none';
-  if (clean && proven && !returned) return 'accept';
+export function routeOf({ clean, proven, behind, landed, submission }: Standing): Route {
+  const asked = submission && ASKS[submission.state];
+  if (asked === 'accept') return 'accept';
+  if (clean && (landed || asked === 'nothing')) return 'none';
+  if (clean && proven && !NEEDS_UPDATE.includes(submission?.code ?? '')) return 'accept';
   return behind ? 'update' : 'done';
 }
 
@@ -29,8 +53,3 @@ export const routeSteps: Record<Route, NextStep[]> = {
   done: [step(['done'], 'to prove the work, once it is committed')],
   none: [],
 };
-
-/** Whether a submission that was returned with this code would only be returned again. */
-export function needsUpdate(code: string | null | undefined): boolean {
-  return ['conflict', 'gate_failed', 'setup_failed', 'tree_changed', 'invalid_config'].includes(code ?? '');
-}

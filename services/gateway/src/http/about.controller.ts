@@ -3,6 +3,8 @@ import { Controller, Get, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { openApiDocument } from './openapi';
 
+const SERVICES = ['landing', 'judgment', 'registry'] as const;
+
 /** What may be asked without a token. */
 @Controller()
 export class AboutController {
@@ -20,13 +22,10 @@ export class AboutController {
 
   @Get('readyz')
   async ready(@Res() reply: FastifyReply): Promise<void> {
-    const [landing, registry] = await Promise.all([
-      this.messenger.ask('landing.ready', {}),
-      this.messenger.ask('registry.ready', {}),
-      this.database.sql`SELECT 1`,
-    ]);
-    const ok = landing.ok && registry.ok;
-    await reply.status(ok ? 200 : 503).send({ ok, landing: landing.ok, registry: registry.ok });
+    await this.database.sql`SELECT 1`;
+    const answers = await Promise.all(SERVICES.map((service) => this.messenger.ask(`${service}.ready`, {})));
+    const missing = SERVICES.filter((_, index) => !answers[index]?.ok);
+    await reply.status(missing.length > 0 ? 503 : 200).send({ ok: missing.length === 0, missing });
   }
 
   @Get('openapi.json')

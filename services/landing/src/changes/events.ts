@@ -6,10 +6,16 @@ export type EventKind =
   | 'submitted'
   | 'approved'
   | 'awaiting_approval'
+  | 'served'
+  | 'concluded'
+  | 'variance'
+  | 'stale'
+  | 'turn_lapsed'
   | 'landed'
   | 'returned'
   | 'withdrawn'
   | 'trunk_moved'
+  | 'trunk_rewound'
   | 'flake'
   | 'narrowing_off';
 

@@ -1,8 +1,9 @@
-/** What a signal can be about. The first three wake a pass over one repository; the rest wake callers that wait. */
+/** What a signal can be about. The first four wake a pass over one repository; the rest wake callers that wait. */
 export const topics = {
   line: (repository: string): string => `line:${repository}`,
   gates: (repository: string): string => `gates:${repository}`,
   notes: (repository: string): string => `notes:${repository}`,
+  answers: (repository: string): string => `answers:${repository}`,
   noted: (repository: string): string => `noted:${repository}`,
   progress: (repository: string): string => `progress:${repository}`,
   effort: (id: number): string => `effort:${id}`,

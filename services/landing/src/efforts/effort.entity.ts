@@ -8,11 +8,14 @@ export class Effort {
   @Column('text') name!: string;
   @Column('text') agent!: string;
   @Column('text', { nullable: true }) checkout!: string | null;
-  /** The trunk's tip when the effort was last seen to hold it. */
+  /** The last commit of the trunk that it was seen to hold. */
   @Column('text', { nullable: true }) base!: string | null;
   /** The operation that `await` and `logs` mean. */
   @Column('text', { nullable: true }) operation!: 'done' | 'accept' | null;
   /** The highest fencing token that has written here. */
   @Column('bigint') fence!: number;
+  /** How many turns it has let lapse, and until when it gets no other. */
+  @Column('integer') lapses!: number;
+  @Column('timestamptz', { nullable: true }) restsUntil!: Date | null;
   @Column('boolean') dropped!: boolean;
 }

@@ -50,7 +50,13 @@ export class Waiting {
     });
     if (gate.state === 'proven') {
       return succeed(
-        { operation: 'done', effort: effort.name, commit: gate.commit, ...jobCounts(gate.jobs) },
+        {
+          operation: 'done',
+          effort: effort.name,
+          commit: gate.commit,
+          advice: gate.fired.filter(({ mode }) => mode === 'advise'),
+          ...jobCounts(gate.jobs),
+        },
         routeSteps.accept,
       );
     }
@@ -62,10 +68,11 @@ export class Waiting {
   async forSubmission(effort: Effort, { id }: Submission, patience: Patience): Promise<Outcome<Landed>> {
     const submission = await this.until(effort, patience, {
       read: () => this.submissions.get(id),
-      ended: ({ state, outcome }) => outcome !== null || state === 'awaiting_approval',
+      ended: (each) => each.outcome !== null || stopOf(each) !== null,
       progress: (queued) => this.progressOfSubmission(queued),
     });
-    if (submission.state === 'awaiting_approval') return awaitingApproval(submission);
+    const stop = stopOf(submission);
+    if (stop) return stop;
     if (!submission.outcome) return pending(await this.progressOfSubmission(submission));
     if (!submission.outcome.ok) await this.submissions.markDelivered(submission);
     return submission.outcome;
@@ -77,7 +84,7 @@ export class Waiting {
     if (submission?.outcome) return { ended: true, jobs: submission.outcome.data.jobs ?? [] };
     if (submission) {
       return {
-        ended: submission.state === 'awaiting_approval',
+        ended: stopOf(submission) !== null,
         jobs: (await this.progressOfSubmission(submission)).jobs,
       };
     }
@@ -111,6 +118,13 @@ export class Waiting {
   private async progressOfSubmission(submission: Submission): Promise<ProgressView> {
     return marked({ operation: 'accept', commit: submission.commit, ...(await this.boards.progressOf(submission)) });
   }
+}
+
+/** Why the submission waits for a person or an agent, unless one has spoken and the line has yet to hear it. */
+function stopOf(submission: Submission): Refusal | null {
+  const { state, request, stop } = submission;
+  if (state === 'awaiting_approval') return awaitingApproval(submission);
+  return request === null && ['awaiting_judgment', 'awaiting_variance', 'stale'].includes(state) ? stop : null;
 }
 
 function marked(progress: Omit<ProgressView, 'mark'>): ProgressView {

@@ -1,14 +1,17 @@
-import { type Answer, type Call, type Refusal, refuse, shortId, uploadKey } from '@landfall/contracts';
+import { type Answer, type Call, type Refusal, refuse, shortId, succeed, uploadKey } from '@landfall/contracts';
 import { Database, Handles } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Efforts } from '../efforts/efforts.service';
 import { Waiting } from '../efforts/waiting.service';
+import { hasAny } from '../judging/conclusions.service';
+import { Declarations } from '../judging/declarations.service';
 import { Mirrors } from '../mirror/mirrors.service';
 import { type Repository, trunkOf } from '../repositories/repository.entity';
 import { Intake } from '../snapshots/intake.service';
 import { Snapshots } from '../snapshots/snapshots.service';
 import { Definitions } from './definitions.service';
 import { Gates } from './gates.service';
+import { refuseLargeFiles } from './large-files';
 import { Results } from './results';
 
 @Controller()
@@ -20,13 +23,14 @@ export class DoneController {
     private readonly snapshots: Snapshots,
     private readonly intake: Intake,
     private readonly definitions: Definitions,
+    private readonly declarations: Declarations,
     private readonly gates: Gates,
     private readonly waiting: Waiting,
   ) {}
 
   @Handles('done')
   async done(call: Call<'done'>): Answer<'done'> {
-    const { commit, pack, rerun } = call.input;
+    const { commit, pack, rerun, met, unmet } = call.input;
     const opened = await this.efforts.open(call);
     if (!opened.ok) return opened;
     const { repository, effort } = opened.data;
@@ -37,13 +41,31 @@ export class DoneController {
     const { discredited } = await Results.open(this.database, repository.name);
     const definition = await this.definitions.gateAt(mirror, commit, discredited);
     if (!definition.ok) return definition;
-    const [upToDate] = await Promise.all([
-      mirror.git.isAncestor(repository.tip, commit),
+    const [fork, proof] = await Promise.all([
+      mirror.forkOf(repository.tip, commit),
+      this.gates.proofOf(effort, commit),
       this.snapshots.keep(repository, commit),
     ]);
-    await this.efforts.noteBase(effort, upToDate ? repository.tip : null);
+    await this.efforts.noteBase(effort, fork ?? null);
+    const base = fork ?? repository.tip;
+    const uncarried = proof ? undefined : await refuseLargeFiles(mirror, base, commit);
+    if (uncarried) return uncarried;
 
-    const gate = await this.gates.begin(effort, definition.data, rerun);
+    // A checkpoint that the trunk has gained since takes no Proof away. The landing will ask about it.
+    const answers = { met, unmet };
+    const declaration = {
+      actor: call.actor,
+      effort,
+      trunk: repository.tip,
+      base,
+      commit,
+      answers,
+    };
+    const fired =
+      proof && !rerun && !hasAny(answers) ? succeed([]) : await this.declarations.settle(mirror, declaration);
+    if (!fired.ok) return fired;
+
+    const gate = await this.gates.begin(effort, definition.data, fired.data, rerun);
     await this.gates.confirm(effort, gate);
     return this.waiting.forGate(effort, gate, call.input);
   }

@@ -1,4 +1,4 @@
-import type { Gated, JobView, Refusal } from '@landfall/contracts';
+import type { Fired, Gated, JobView, Refusal } from '@landfall/contracts';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { GateDefinition } from './definition';
 
@@ -10,6 +10,7 @@ export class Gate {
   @Column('bigint') effortId!: number;
   @Column('text') commit!: string;
   @Column('jsonb') definition!: GateDefinition;
+  @Column('jsonb') fired!: Fired[];
   @Column('boolean') rerun!: boolean;
   @Column('text') state!: 'running' | 'passed' | 'proven' | 'failed' | 'cancelled';
   /** These three are written when it stops running. */

@@ -1,5 +1,6 @@
 import {
   type Envelope,
+  type Fired,
   PROOF_TYPE,
   type ProofStatement,
   type Refusal,
@@ -13,6 +14,7 @@ import { Changes } from '../changes/changes.service';
 import { recordEvents } from '../changes/events';
 import { topics } from '../changes/topics';
 import type { Effort } from '../efforts/effort.entity';
+import { Conclusions } from '../judging/conclusions.service';
 import { Signer } from '../publication/signer.service';
 import { json } from '../storage/storable';
 import type { GateDefinition } from './definition';
@@ -24,6 +26,7 @@ export class Gates {
   constructor(
     private readonly database: Database,
     private readonly signer: Signer,
+    private readonly conclusions: Conclusions,
     private readonly changes: Changes,
   ) {}
 
@@ -33,14 +36,14 @@ export class Gates {
     return gate;
   }
 
-  async proofOf(effort: Effort, commit: string, database = this.database): Promise<Envelope | undefined> {
+  async proofOf(effort: Pick<Effort, 'id'>, commit: string, database = this.database): Promise<Envelope | undefined> {
     const [proof] = await database.sql<{ envelope: Envelope }>`
       SELECT envelope FROM proofs WHERE effort_id = ${effort.id} AND commit = ${commit}`;
     return proof?.envelope;
   }
 
   /** Attaches to the gate that an identical call began, or begins one. A commit with a Proof needs no job for it. */
-  async begin(effort: Effort, definition: GateDefinition, rerun: boolean): Promise<Gate> {
+  async begin(effort: Effort, definition: GateDefinition, fired: Fired[], rerun: boolean): Promise<Gate> {
     const { commit } = definition;
     const gate = await this.database.transaction(async (transaction) => {
       await transaction.sql`UPDATE efforts SET operation = 'done' WHERE id = ${effort.id}`;
@@ -49,12 +52,12 @@ export class Gates {
       if (attaches && last.commit === commit && (last.rerun || !rerun)) return last;
       if (last) await this.end(last, 'cancelled', replaced(last.commit), transaction);
       const [proven] = await transaction.sql<Gate>`
-        SELECT jobs FROM gates JOIN proofs ON gate_id = id
+        SELECT jobs, fired FROM gates JOIN proofs ON gate_id = id
         WHERE proofs.effort_id = ${effort.id} AND proofs.commit = ${commit} AND NOT ${rerun}`;
       const jobs = proven?.jobs.map((job) => ({ ...job, reused: true })) ?? [];
       const [begun] = await transaction.sql<Gate>`
-        INSERT INTO gates (repository, effort_id, commit, definition, rerun, state, jobs)
-        VALUES (${effort.repository}, ${effort.id}, ${commit}, ${json(definition)}, ${rerun}, ${proven ? 'proven' : 'running'}, ${json(jobs)})
+        INSERT INTO gates (repository, effort_id, commit, definition, fired, rerun, state, jobs)
+        VALUES (${effort.repository}, ${effort.id}, ${commit}, ${json(definition)}, ${json(proven?.fired ?? fired)}, ${rerun}, ${proven ? 'proven' : 'running'}, ${json(jobs)})
         RETURNING *`;
       return begun as Gate;
     });
@@ -63,23 +66,27 @@ export class Gates {
   }
 
   /** The author has just seen the checkout clean at the gate's commit. If the gate is green, that makes the Proof. */
-  async confirm(effort: Effort, { id, state, gated }: Gate): Promise<void> {
+  async confirm(effort: Effort, { id, state, gated, fired }: Gate): Promise<void> {
     if (state !== 'passed' || !gated) return;
     const { repository, name, agent } = effort;
+    const { conclusions } = await this.conclusions.weigh(effort.id, fired);
     const statement: ProofStatement = {
       version: 1,
       repository,
       effort: name,
       agent,
       ...gated,
+      conclusions,
       proven_at: new Date().toISOString(),
     };
     const envelope = this.signer.seal(PROOF_TYPE, statement);
     await this.database.transaction(async (transaction) => {
       const proven = await transaction.sql<object>`
         WITH confirmed AS (UPDATE gates SET state = 'proven' WHERE id = ${id} AND state = 'passed' RETURNING *)
-        INSERT INTO proofs (effort_id, commit, gate_id, envelope) SELECT effort_id, commit, id, ${json(envelope)} FROM confirmed
-        ON CONFLICT (effort_id, commit) DO UPDATE SET gate_id = excluded.gate_id, envelope = excluded.envelope
+        INSERT INTO proofs (effort_id, commit, gate_id, envelope, conclusions)
+        SELECT effort_id, commit, id, ${json(envelope)}, ${json(conclusions)} FROM confirmed
+        ON CONFLICT (effort_id, commit) 
+        DO UPDATE SET gate_id = excluded.gate_id, envelope = excluded.envelope, conclusions = excluded.conclusions
         RETURNING ${name}::text AS effort, commit`;
       await recordEvents(transaction, repository, 'proven', proven);
     });

@@ -1,6 +1,9 @@
 import { count, type JobView, type RowState, someOf } from '@landfall/contracts';
 import { holdUp, jobViews } from '../gates/job-views';
+import { isGreen } from '../gates/standing';
+import { isFromLaterRelease } from '../publication/landing-record';
 import type { Repository } from '../repositories/repository.entity';
+import { copyViewOf } from '../retention/copy-view';
 import type { Pool } from '../runs/pool';
 import { type Chain, type Held, type Link, redJobOf } from './chain';
 import type { Plan } from './planner';
@@ -24,13 +27,26 @@ export const EMPTY_BOARD: Board = { rows: {}, probes: {}, notices: [] };
 
 /** A submission's own state comes first, since the board may be a moment behind it. */
 export function rowOf(
-  { trouble }: Repository,
-  entry: Pick<Entry, 'state' | 'ungranted'>,
+  { trouble, paused }: Repository,
+  entry: Pick<Entry, 'state' | 'ungranted' | 'landing' | 'turnUntil'>,
   row: BoardRow | null,
 ): BoardRow {
+  if (isFromLaterRelease(entry.landing))
+    return { state: 'waiting', waits_on: 'an upgrade: a later release recorded its landing' };
+  if (entry.state === 'stale')
+    return { state: entry.state, waits_on: 'a fresh `landfall accept`, since its composition went stale' };
+  if (entry.state === 'awaiting_judgment' || entry.state === 'awaiting_variance') {
+    const about = someOf(copyViewOf(entry)?.checkpoints ?? ['what its author found unmet'], 3);
+    const decision =
+      entry.state === 'awaiting_judgment' ? `its agent's judgment of ${about}` : `an owner's variance for ${about}`;
+    const turn = entry.turnUntil ? `; it has a turn until ${entry.turnUntil.toISOString()}` : '';
+    return { state: entry.state, waits_on: `${decision}, which \`landfall accept\` serves${turn}` };
+  }
   if (entry.state === 'awaiting_approval') {
     return { state: entry.state, waits_on: `an owner's approval of ${someOf(entry.ungranted?.paths ?? [], 3)}` };
   }
+  if (paused && row?.state === 'publishing')
+    return { ...row, state: 'waiting', waits_on: 'an owner to resume the line' };
   if (trouble && (entry.state === 'publishing' || row?.state === 'publishing')) {
     return { ...row, state: 'waiting', waits_on: `the upstream: ${trouble.message.slice(0, 600)}` };
   }
@@ -70,7 +86,11 @@ function rowOfLink(links: Link[], at: number, { publish, probes, red }: Plan, po
   const job = red?.job.spec.name;
   if (red && at > red.at) return { state: 'queued', waits_on: `the search for what fails the job ${job}, ahead of it` };
 
-  const probed = probes.filter((probe) => probe.at >= at && probe.purpose !== 'reuse');
+  const hurdled = links.slice(0, at - 1).find(({ hurdle }) => hurdle);
+  if (hurdled && links.slice(at - 1).some(({ jobs }) => isGreen(jobs))) {
+    return { state: 'waiting', waits_on: `the decision about ${hurdled.entry.effort}, which has a turn ahead of it` };
+  }
+  const probed = probes.filter((probe) => probe.at >= at && probe.purpose !== 'reuse' && probe.jobs.length > 0);
   const [probe] = probed.toSorted((a, b) => a.at - b.at);
   const link = links[(probe?.at ?? red?.at ?? 0) - 1];
   if (red && at > red.good) {
@@ -110,6 +130,11 @@ function reasonOf({ obstacle, ahead }: Held, links: Link[]): string {
       return `a runner to regenerate ${obstacle.job.spec.name}`;
     case 'ungranted':
       return "an owner's approval";
+    case 'stop':
+    case 'stale':
+      return 'its questions being prepared';
+    case 'unweighed':
+      return `its checkpoints being weighed. ${obstacle.cause}`;
     case 'invalid':
     case 'lost':
     case 'unrelated':

@@ -5,9 +5,10 @@ import { Changes } from '../changes/changes.service';
 import { topics } from '../changes/topics';
 import { Repositories } from '../repositories/repositories.service';
 import type { Repository } from '../repositories/repository.entity';
+import { copyViewOf } from '../retention/copy-view';
 import { json } from '../storage/storable';
 import { type Board, type BoardRow, rowOf } from './board';
-import type { Entry } from './submission.entity';
+import type { Submission } from './submission.entity';
 
 @Injectable()
 export class Boards {
@@ -24,15 +25,15 @@ export class Boards {
     if (changed.length > 0) this.changes.announce(topics.progress(repository));
   }
 
-  async progressOf(entry: Entry): Promise<Pick<ProgressView, 'state' | 'waits_on' | 'place' | 'jobs'>> {
+  async progressOf(entry: Submission): Promise<Pick<ProgressView, 'state' | 'waits_on' | 'place' | 'jobs'>> {
     const [found] = await this.database.sql<{ row: BoardRow | null; jobs: JobView[] | null; place: number }>`
       SELECT board->'rows'->(${entry.id}::text) AS row, board->'probes'->(board->'rows'->(${entry.id}::text)->>'probe') AS jobs,
         (SELECT count(*) FROM submissions
          WHERE repository = ${entry.repository} AND ended_at IS NULL AND position <= ${entry.position}
-           AND state <> 'awaiting_approval' AND charge IS NULL) AS place
+           AND holds_place) AS place
       FROM repositories LEFT JOIN boards ON repository = name WHERE name = ${entry.repository}`;
     const { state, waits_on } = rowOf(await this.repositories.get(entry.repository), entry, found?.row ?? null);
-    return { state, waits_on, place: holdsPlace(entry) ? (found?.place ?? null) : null, jobs: found?.jobs ?? [] };
+    return { state, waits_on, place: entry.holdsPlace ? (found?.place ?? null) : null, jobs: found?.jobs ?? [] };
   }
 
   /** Those with a place come first, in its order. */
@@ -42,20 +43,25 @@ export class Boards {
   ): Promise<{ rows: LineRow[] } & ReturnType<typeof pageOf>> {
     const [posted] = await this.database.sql<{ rows: Board['rows'] }>`
       SELECT board->'rows' AS rows FROM boards WHERE repository = ${repository.name}`;
-    const entries = await this.database.sql<Entry & { total: number }>`
-      SELECT id, effort, agent, commit, state, ungranted, charge, submitted_at, count(*) OVER () AS total
+    const entries = await this.database.sql<Submission & { total: number }>`
+      SELECT id, effort, agent, commit, state, ungranted, holds_place, landing, turn_until, submitted_at, count(*) OVER () AS total
       FROM submissions WHERE repository = ${repository.name} AND ended_at IS NULL
-      ORDER BY state = 'awaiting_approval' OR charge IS NOT NULL, position OFFSET ${offset} LIMIT ${limit}`;
+      ORDER BY NOT holds_place, position OFFSET ${offset} LIMIT ${limit}`;
     const rows = entries.map((entry, index): LineRow => {
       const { state, waits_on } = rowOf(repository, entry, posted?.rows[entry.id] ?? null);
       const { effort, agent, commit, submittedAt } = entry;
-      const place = holdsPlace(entry) ? offset + index + 1 : null;
-      return { effort, agent, commit, state, waits_on, place, submitted_at: submittedAt.toISOString() };
+      const place = entry.holdsPlace ? offset + index + 1 : null;
+      return {
+        effort,
+        agent,
+        commit,
+        state,
+        waits_on,
+        place,
+        submitted_at: submittedAt.toISOString(),
+        copy: copyViewOf(entry),
+      };
     });
     return { rows, ...pageOf(entries[0]?.total ?? offset, offset, rows.length) };
   }
-}
-
-function holdsPlace({ state, charge }: Entry): boolean {
-  return state !== 'awaiting_approval' && charge === null;
 }

@@ -1,17 +1,38 @@
-import type { Refusal } from '@landfall/contracts';
+import type { DecisionKind, Refusal } from '@landfall/contracts';
 import type { GateDefinition } from '../gates/definition';
 import { isGreen, type JobStanding } from '../gates/standing';
+import type { Weighing } from '../judging/weighing';
+import type { Staleness } from '../retention/refusals';
+import type { Hurdle } from './hurdles';
 import type { Entry, Ungranted } from './submission.entity';
 
 /** A commit that could be gated, and where its jobs stand. */
 export interface Point {
   definition: GateDefinition;
   jobs: JobStanding[];
+  /** It cannot be published until this is cleared, nor can anything after it. */
+  hurdle?: Hurdle;
+  /** It must pass a gate of its own, and cannot land on that of a later point. */
+  ownGate?: boolean;
+}
+
+/** A decision that is to be asked for. */
+export interface Stop {
+  entry: Entry;
+  base: string;
+  commit: string;
+  kind: DecisionKind;
+  weighing: Weighing;
+  /** It is about the author's own tree, so nothing is retained. */
+  direct: boolean;
+  turn: boolean;
 }
 
 /** A submission composed on all those before it. */
 export interface Link extends Point {
   entry: Entry;
+  /** Set as its turn begins. */
+  stop?: Stop;
 }
 
 /** Why a submission is left out of the chain. */
@@ -21,6 +42,10 @@ export type Obstacle =
   | { kind: 'conflict'; paths: string[]; run?: number }
   | { kind: 'invalid'; refusal: Refusal }
   | { kind: 'ungranted'; ungranted: Ungranted }
+  | { kind: 'stop'; stop: Stop }
+  | { kind: 'stale'; cause: Staleness }
+  /** Nobody can say what it fires, so it cannot land. */
+  | { kind: 'unweighed'; cause: string }
   /** `red` fails a job that its base passes. `red_trunk` has yet to show that it mends a job that the trunk fails. */
   | { kind: 'red' | 'red_trunk' | 'stalled' | 'regenerating'; point: Point; job: JobStanding };
 
@@ -36,6 +61,13 @@ export interface Chain {
   trunk: Point;
   links: Link[];
   held: Held[];
+}
+
+export function stopsIn({ links, held }: Chain): Stop[] {
+  return [
+    ...links.flatMap(({ stop }) => stop ?? []),
+    ...held.flatMap(({ obstacle }) => (obstacle.kind === 'stop' ? obstacle.stop : [])),
+  ];
 }
 
 export function jobAt(point: Point, name: string): JobStanding | undefined {

@@ -1,10 +1,10 @@
 import type { Details } from '@landfall/contracts';
-import { Database } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { runnable } from '../gates/standing';
 import { Memo } from '../mirror/memo';
+import type { Mirror } from '../mirror/mirror';
 import type { Wish } from '../runs/demand.service';
-import { clears, jobAt } from './chain';
+import { clears } from './chain';
 import { evenCuts } from './spacing';
 import type { Charge, Entry } from './submission.entity';
 import { type Scene, Surveyor } from './surveyor.service';
@@ -19,15 +19,15 @@ const PARTS = 4;
 export class Clashes {
   private readonly unseen = new Memo<string[]>(500);
 
-  constructor(
-    private readonly database: Database,
-    private readonly surveyor: Surveyor,
-  ) {}
+  constructor(private readonly surveyor: Surveyor) {}
 
-  /** The last landing that its author had not seen and that changed one of the paths in conflict. */
-  async behindConflict({ repository, mirror }: Scene, entry: Entry, base: string, paths: string[]): Promise<Clash> {
-    const tip = paths.length > 0 ? await mirror.lastTipToChange(base, paths.slice(0, 100)) : undefined;
-    return tip && !(await mirror.git.isAncestor(tip, entry.commit)) ? this.named(repository.name, tip) : undefined;
+  /** Among the landings that its author had not seen, the first on which it conflicts. */
+  async behindConflict({ mirror }: Scene, entry: Entry, base: string, paths: string[]): Promise<Clash> {
+    for (const tip of await mirror.unseenTipsThatChange(base, entry.commit, paths)) {
+      if ((await mirror.merge(tip, entry.commit))?.conflicts.some((path) => paths.includes(path)))
+        return named(mirror, tip);
+    }
+    return undefined;
   }
 
   /**
@@ -35,7 +35,7 @@ export class Clashes {
    * on which it first fails. Gives that, or the runs that the search needs next.
    */
   async behindRed(scene: Scene, entry: Entry, charge: Charge): Promise<{ clash: Clash } | { wishes: Wish[] }> {
-    const { repository, mirror } = scene;
+    const { mirror } = scene;
     if (!(await mirror.has(charge.base)) || !(await mirror.has(entry.commit))) return { clash: undefined };
     const tips = await this.unseen.of(`${charge.base} ${entry.commit}`, () =>
       mirror.unseenTips(charge.base, entry.commit),
@@ -50,26 +50,42 @@ export class Clashes {
           wishes.push({ definition: point.point.definition, job: point.job });
           continue;
         }
-        const job = jobAt(point, charge.job);
+
         const open = runnable(point.jobs, [charge.job]);
         if (open.some(({ stall }) => stall)) return { clash: undefined };
         if (clears(point, charge.job)) {
           passes = cut;
           wishes.length = 0;
-        } else if (open.length === 0 || (job?.verdict === 'failed' && !job.flaky)) {
+        } else if (open.length === 0) {
           fails = cut;
           break;
         } else wishes.push(...open.map((each) => ({ definition: point.definition, job: each })));
       }
       if (wishes.length > 0) return { wishes };
     }
-    return { clash: await this.named(repository.name, tips[fails]) };
+    return this.confirm(scene, entry, charge, tips[fails]);
   }
 
-  private async named(repository: string, commit: string | undefined): Promise<Clash> {
-    if (commit === undefined) return undefined;
-    const [landed] = await this.database.sql<{ effort: string }>`
-      SELECT effort FROM submissions WHERE landed_as = ${commit} AND repository = ${repository}`;
-    return { effort: landed?.effort ?? null, commit };
+  /** A landing is named only if the job passes on it alone, and with the submission just before it. */
+  private async confirm(
+    scene: Scene,
+    entry: Entry,
+    { job }: Charge,
+    tip?: string,
+  ): Promise<{ clash: Clash } | { wishes: Wish[] }> {
+    if (tip === undefined) return { clash: undefined };
+    const [parent] = (await scene.mirror.commit(tip)).parents;
+    const before = parent === undefined ? undefined : await this.surveyor.pointOn(scene, parent, entry);
+    const points = [await this.surveyor.tipAt(scene, tip), ...(before && 'jobs' in before ? [before] : [])];
+    const doubtful = points.filter((point) => !clears(point, job));
+    const wishes = doubtful.flatMap(({ definition, jobs }) =>
+      runnable(jobs, [job]).map((each) => ({ definition, job: each })),
+    );
+    if (wishes.length > 0 && !wishes.some((wish) => wish.job.stall)) return { wishes };
+    return { clash: doubtful.length === 0 ? await named(scene.mirror, tip) : undefined };
   }
+}
+
+async function named(mirror: Mirror, commit: string): Promise<Clash> {
+  return { effort: (await mirror.commit(commit)).effort, commit };
 }

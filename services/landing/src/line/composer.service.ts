@@ -48,7 +48,7 @@ export class Composer {
     const config = await this.definitions.configAt(mirror, commit);
     const declared = Object.entries(config.ok ? config.data.generated : {});
     if (declared.length === 0) return { generators: [], unsettled: !clean };
-    const fork = await mirror.git.run(['merge-base', base, submitted]);
+    const fork = (await mirror.forkOf(base, submitted)) ?? base;
     const [ours, theirs] = await Promise.all([mirror.changedPaths(fork, base), mirror.changedPaths(fork, submitted)]);
     const due = declared
       .map(([name, { paths }]) => ({ name, owns: pathMatcher(paths) }))

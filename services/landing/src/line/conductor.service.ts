@@ -1,16 +1,20 @@
 import { Database } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
-import { Definitions } from '../gates/definitions.service';
+import { Changes } from '../changes/changes.service';
+import { topics } from '../changes/topics';
 import { Results } from '../gates/results';
 import { Mirrors } from '../mirror/mirrors.service';
+import { isFromLaterRelease } from '../publication/landing-record';
 import { Publisher } from '../publication/publisher.service';
 import { Repositories } from '../repositories/repositories.service';
 import type { Repository } from '../repositories/repository.entity';
+import { Continuations } from '../retention/continuations.service';
+import { Retainer } from '../retention/retainer.service';
 import { Demand } from '../runs/demand.service';
 import { Authorities } from './authority.service';
 import { drawBoard, EMPTY_BOARD } from './board';
 import { Boards } from './boards.service';
-import type { Point } from './chain';
+import { type Link, type Point, stopsIn } from './chain';
 import { planLine } from './planner';
 import { Returns } from './returns.service';
 import type { Entry } from './submission.entity';
@@ -23,6 +27,7 @@ interface Recollection {
   tip: string;
   /** The submissions that a push from outside would overtake. */
   front: number[];
+  busy: boolean;
   stems: string[];
   askedUpstreamAt: number;
 }
@@ -30,7 +35,6 @@ interface Recollection {
 /** A line that is just starting wants the true tip. A busy one learns of an outside push at the latest as it pushes. */
 const FRESH_WHEN_IDLE_MS = 250;
 const FRESH_WHEN_BUSY_MS = 10_000;
-const STANDARD_MAX_BATCH = 64;
 
 /** One pass over a repository's line: read, plan, then act. All that it decides comes from stored state. */
 @Injectable()
@@ -41,51 +45,79 @@ export class Conductor {
     private readonly database: Database,
     private readonly repositories: Repositories,
     private readonly mirrors: Mirrors,
-    private readonly definitions: Definitions,
+
     private readonly authorities: Authorities,
     private readonly submissions: Submissions,
     private readonly surveyor: Surveyor,
     private readonly returns: Returns,
+    private readonly retainer: Retainer,
+    private readonly continuations: Continuations,
     private readonly demand: Demand,
     private readonly boards: Boards,
     private readonly publisher: Publisher,
+    private readonly changes: Changes,
   ) {}
 
   /** True while anything is in the line. */
   async pass(name: string): Promise<boolean> {
     const stored = await this.repositories.get(name);
-    const last = this.recollections.get(name) ?? { tip: stored.tip, front: [], stems: [], askedUpstreamAt: 0 };
+    const last = this.recollections.get(name) ?? {
+      tip: stored.tip,
+      front: [],
+      busy: false,
+      stems: [],
+      askedUpstreamAt: 0,
+    };
     this.recollections.set(name, last);
     const entries = await this.submissions.entries(name);
     if (entries.some(({ state }) => state === 'publishing')) {
       if (mayTryUpstream(stored)) this.recollect(last, await this.publisher.finish(stored));
       return true;
     }
-    const queued = entries.filter(({ state }) => state === 'queued');
-    const repository =
-      queued.length > 0 ? await this.freshened(stored, last) : await this.repositories.clearTrouble(stored);
-    if (repository.tip !== last.tip) await this.returns.noteOvertaken(last.front);
+    const busy = entries.some(({ holdsPlace, charge, request }) => holdsPlace || charge !== null || request !== null);
+    const repository = busy
+      ? await this.freshened(stored, last, entries)
+      : await this.repositories.clearTrouble(stored);
+    if (repository.tip !== last.tip) await this.returns.noteOvertaken(last.front.splice(0));
     last.tip = repository.tip;
 
     const results = await (await Results.open(this.database, name)).begin(last.stems);
-    if (entries.length > 0)
-      await this.advance({ repository, results, mirror: await this.mirrors.of(repository) }, entries, last);
-    else {
+    if (entries.length > 0) {
+      const mirror = await this.mirrors.of(repository);
+      const scene = {
+        repository,
+        results,
+        mirror,
+        acceptance: await this.authorities.acceptanceAt(mirror, repository.tip),
+      };
+      await this.advance(
+        scene,
+        entries.filter(({ landing }) => !isFromLaterRelease(landing)),
+        last,
+      );
+    } else {
       await this.demand.declare('line', repository, results, []);
       await this.boards.post(name, EMPTY_BOARD);
       last.front = [];
     }
+    last.busy = busy;
     last.stems = results.asked;
-    return queued.length > 0;
+    return busy;
   }
 
   private async advance(scene: Scene, entries: Entry[], last: Recollection): Promise<void> {
     const { repository, mirror, results } = scene;
-    const config = await this.definitions.configAt(mirror, repository.tip);
-    const maxBatch = config.ok ? config.data.acceptance.max_batch : STANDARD_MAX_BATCH;
+    const maxBatch = scene.acceptance.max_batch;
     const slots = Math.max(results.pool.slots, 1);
-    const ready = entries.filter(({ state, charge }) => state === 'queued' && !charge);
-    const chain = await this.surveyor.survey(scene, ready, maxBatch * slots);
+    if (await this.retainer.endLapsedTurns(scene, entries)) return this.changes.announce(topics.line(repository.name));
+    const chain = await this.surveyor.survey(
+      scene,
+      entries.filter(({ holdsPlace }) => holdsPlace),
+      maxBatch * slots,
+    );
+    // Whatever these change, they wake another pass to plan for.
+    if (await this.continuations.review(scene, chain, entries)) return;
+    for (const stop of stopsIn(chain)) await this.retainer.stop(scene, stop);
     const points = [chain.trunk, ...chain.links];
 
     const aside = [...(await this.returns.pursueCharges(scene, entries)), ...trialsFor(chain.held, slots)];
@@ -106,15 +138,20 @@ export class Conductor {
         results.pool,
       ),
     );
-    last.front = chain.links.slice(0, maxBatch).map(({ entry }) => entry.id);
+    const open = !repository.paused && mayTryUpstream(repository);
+    last.front = open && !repository.trouble ? underWay(chain.links.slice(0, maxBatch)) : [];
 
-    const members = mayTryUpstream(repository) ? chain.links.slice(0, plan.publish) : [];
+    const members = open ? chain.links.slice(0, plan.publish) : [];
     const landed = members.length > 0 ? await this.publisher.publish(repository, members) : undefined;
     this.recollect(last, landed);
     await this.returns.actOn(scene, chain.held, landed ? members.length : 0);
     if (entries.some(({ ungranted }) => ungranted)) {
       const end = (points.at(-1) as Point).definition.commit;
-      await this.returns.readmit(repository.name, await this.authorities.grantAt(mirror, end));
+      await this.returns.readmit(
+        repository.name,
+        (await this.authorities.acceptanceAt(mirror, end)).pre_authorized,
+        landed ? await mirror.changedPaths(repository.tip, landed) : [],
+      );
     }
   }
 
@@ -122,8 +159,10 @@ export class Conductor {
     if (landed) Object.assign(last, { tip: landed, askedUpstreamAt: Date.now() });
   }
 
-  private async freshened(repository: Repository, last: Recollection): Promise<Repository> {
-    const freshFor = last.front.length > 0 ? FRESH_WHEN_BUSY_MS : FRESH_WHEN_IDLE_MS;
+  /** An answer is always held against the trunk as it is now. */
+  private async freshened(repository: Repository, last: Recollection, entries: Entry[]): Promise<Repository> {
+    const usually = last.busy ? FRESH_WHEN_BUSY_MS : FRESH_WHEN_IDLE_MS;
+    const freshFor = entries.some(({ request }) => request) ? 0 : usually;
     const unreachable = repository.trouble?.kind === 'unreachable';
     if (unreachable ? !mayTryUpstream(repository) : Date.now() - last.askedUpstreamAt < freshFor) return repository;
     const fresh = await this.repositories.refresh(repository);
@@ -139,6 +178,14 @@ export class Conductor {
       FROM (SELECT charge FROM submissions WHERE repository = ${repository} AND ended_at IS NOT NULL ORDER BY id DESC LIMIT 200) recent`;
     return recent?.rate ?? 0;
   }
+}
+
+/** The submissions that some gate has been begun or finished for. */
+function underWay(links: Link[]): number[] {
+  const furthest = links.findLastIndex(({ jobs }) =>
+    jobs.some(({ live, result }) => result ?? live?.state === 'running'),
+  );
+  return links.slice(0, furthest + 1).map(({ entry }) => entry.id);
 }
 
 function mayTryUpstream({ trouble }: Repository): boolean {

@@ -1,16 +1,26 @@
-import { type Answer, type Call, hasRole, refuse, shortId, step, succeed } from '@landfall/contracts';
+import {
+  type Actor,
+  type Answer,
+  type Call,
+  type Consent,
+  hasRole,
+  type Outcome,
+  refuse,
+  step,
+  succeed,
+} from '@landfall/contracts';
 import { Database, Handles } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
-import { Changes } from '../changes/changes.service';
-import { topics } from '../changes/topics';
 import { Efforts } from '../efforts/efforts.service';
 import { Waiting } from '../efforts/waiting.service';
+import { Mirrors } from '../mirror/mirrors.service';
 import { noticesOf } from '../repositories/notices';
 import { Repositories } from '../repositories/repositories.service';
 import { trunkOf } from '../repositories/repository.entity';
+import { unknownReceipt } from '../retention/refusals';
+import { Authorities } from './authority.service';
 import { Boards } from './boards.service';
-import { notProven } from './refusals';
-import type { Approval, Submission } from './submission.entity';
+import { noSubmission, notProven } from './refusals';
 import { Submissions } from './submissions.service';
 
 @Controller()
@@ -18,25 +28,32 @@ export class LineController {
   constructor(
     private readonly database: Database,
     private readonly repositories: Repositories,
+    private readonly mirrors: Mirrors,
+    private readonly authorities: Authorities,
     private readonly efforts: Efforts,
     private readonly submissions: Submissions,
     private readonly boards: Boards,
     private readonly waiting: Waiting,
-    private readonly changes: Changes,
   ) {}
 
   @Handles('accept')
   async accept(call: Call<'accept'>): Answer<'accept'> {
     const { actor, input } = call;
-    if (input.confirmed && !hasRole(actor, 'owner')) {
-      return refuse('forbidden', `Only an owner can confirm, and ${actor.name} is an agent. Nothing was submitted.`, [
-        step(['accept'], 'to submit it for an owner to approve'),
-      ]);
+    const { commit, message, met, unmet, variances, composition: receipt } = input;
+    if (variances.length > 0 && !input.confirmed) {
+      return refuse(
+        'invalid_arguments',
+        "A variance is an owner's decision, and needs --confirmed. Nothing was recorded.",
+        [step(['accept'], 'to be served the exact command')],
+      );
     }
     const effort = await this.efforts.actOn(call);
-    if (!effort.ok) return effort.error.code === 'not_found' ? notProven(input.commit) : effort;
-    const approval = input.confirmed ? approvalBy(actor.name, 'confirmed') : undefined;
-    const submission = await this.submissions.submit(effort.data, { ...input, approval });
+    if (!effort.ok && effort.error.code !== 'not_found') return effort;
+    if (!effort.ok) return receipt === undefined ? notProven(commit) : unknownReceipt(input.effort);
+    const consent = input.confirmed ? await this.consentOf(actor, input.repository) : succeed(undefined);
+    if (!consent.ok) return consent;
+    const word = { by: actor.name, answers: { met, unmet }, variances, consent: consent.data, receipt };
+    const submission = await this.submissions.submit(effort.data, { commit, message, word });
     return submission.ok ? this.waiting.forSubmission(effort.data, submission.data, input) : submission;
   }
 
@@ -45,42 +62,10 @@ export class LineController {
     const effort = await this.efforts.actOn(call);
     const withdrawn = effort.ok ? await this.submissions.withdraw(effort.data) : effort;
     if (!withdrawn.ok) return withdrawn;
-    if (!withdrawn.data) {
-      return refuse('not_found', `${call.input.effort} has no submission in the line.`, [
-        step(['status'], 'to see where it stands'),
-      ]);
-    }
+    if (!withdrawn.data) return noSubmission(call.input.effort);
     return succeed({ effort: withdrawn.data.effort, commit: withdrawn.data.commit }, [
       step(['accept'], 'to submit it again'),
     ]);
-  }
-
-  @Handles('approve')
-  async approve({ actor, input }: Call<'approve'>): Answer<'approve'> {
-    const { repository, approvals } = input;
-    const outcome = await this.database.transaction(async (transaction): Answer<'approve'> => {
-      const live = await transaction.sql<Submission>`
-        SELECT * FROM submissions
-        WHERE repository = ${repository} AND ended_at IS NULL AND effort = ANY (${approvals.map(({ effort }) => effort)})
-        ORDER BY id FOR UPDATE`;
-      const chosen: Submission[] = [];
-      for (const { effort, commit } of approvals) {
-        const submission = live.find((each) => each.effort === effort);
-        if (!submission?.commit.startsWith(commit)) {
-          const cause = submission ? `now offers a different commit than ${shortId(commit)}` : 'has no submission';
-          return refuse('not_found', `${effort} ${cause}. Nothing was approved.`, [
-            step(['line'], 'to see what waits'),
-          ]);
-        }
-        chosen.push(submission);
-      }
-      await this.submissions.approve(transaction, chosen, approvalBy(actor.name, 'approval'));
-      return succeed({ approved: chosen.map(({ effort, commit }) => ({ effort, commit })) }, [
-        step(['line'], 'to watch them land'),
-      ]);
-    });
-    this.changes.announce(topics.line(repository));
-    return outcome;
   }
 
   @Handles('line')
@@ -93,8 +78,18 @@ export class LineController {
       ...(await this.boards.page(repository.data, input)),
     });
   }
-}
 
-function approvalBy(by: string, kind: Approval['kind']): Approval {
-  return { kind, by, at: new Date().toISOString() };
+  private async consentOf(actor: Actor, name: string): Promise<Outcome<Consent>> {
+    const consent = { by: actor.name, at: new Date().toISOString() };
+    if (hasRole(actor, 'owner')) return succeed(consent);
+    const repository = await this.repositories.get(name);
+    const { agents_relay_consent } = await this.authorities.acceptanceAt(
+      await this.mirrors.of(repository),
+      repository.tip,
+    );
+    if (agents_relay_consent) return succeed({ ...consent, relayed: true });
+    return refuse('forbidden', `Only an owner can confirm, and ${actor.name} is an agent. Nothing was recorded.`, [
+      step(['accept'], 'to put it before an owner, who finds it with landfall inbox'),
+    ]);
+  }
 }

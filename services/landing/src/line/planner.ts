@@ -36,23 +36,41 @@ export function planLine(line: Line): Plan {
   const red = firstRed(line.points, green);
   const probes = new Probes(line.points, line.slots);
   const horizon = red ? red.good : line.points.length - 1;
-  for (const at of begun(line, green, horizon)) probes.add(at, 'land');
+  for (const at of new Set([...required(line.points, green, horizon), ...begun(line, green, horizon)]))
+    probes.add(at, 'land');
   if (red) pursue(probes, line, red);
   // A flaky red may be nothing, so what is already running behind it is left to finish.
   probes.keepRunning(green, red?.job.flaky ? line.points.length - 1 : horizon);
 
   const chanceGreen = (at: number): number => (red ? 1 : (1 - line.failureRate) ** (at - green));
   probes.fill('land', () =>
-    bestPlace({ after: green, upTo: horizon, reach: line.maxBatch, taken: probes.places('land'), chanceGreen }),
+    bestPlace({
+      after: green,
+      upTo: horizon,
+      reach: line.maxBatch,
+      taken: probes.places('land'),
+      chanceGreen,
+      barred: (at) => line.points[at]?.hurdle === 'declaration',
+    }),
   );
   return { publish, probes: probes.chosen, red };
 }
 
 function furthestGreen({ points, maxBatch }: Line, from: number): number {
-  return Math.max(
-    from,
-    points.findLastIndex((point, at) => at <= from + maxBatch && isGreen(point.jobs)),
-  );
+  let furthest = from;
+  for (const [offset, { jobs, hurdle, ownGate }] of points.slice(from + 1, from + 1 + maxBatch).entries()) {
+    if (hurdle ?? (ownGate && !isGreen(jobs))) break;
+    if (isGreen(jobs)) furthest = from + 1 + offset;
+  }
+  return furthest;
+}
+
+/** Points that need their own gate, and those just ahead of a hurdle, which should not have to wait for it. */
+function required(points: Point[], green: number, horizon: number): number[] {
+  return [...points.keys()].filter((at) => {
+    const { ownGate, hurdle } = points[at] as Point;
+    return at > green && at <= horizon && (ownGate === true || (!hurdle && points[at + 1]?.hurdle !== undefined));
+  });
 }
 
 function firstRed(points: Point[], green: number): Red | undefined {

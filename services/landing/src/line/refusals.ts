@@ -1,4 +1,5 @@
 import {
+  approvalStep,
   type Details,
   type FailureView,
   type Refusal,
@@ -9,9 +10,10 @@ import {
   step,
 } from '@landfall/contracts';
 import { codeOf, describeFailure } from '../gates/failures';
-import type { Charge, Entry } from './submission.entity';
+import type { Charge, Submission } from './submission.entity';
 
 type Clash = Details['clashes_with'];
+type Entry = Pick<Submission, 'effort' | 'commit' | 'ungranted' | 'recompositions'>;
 
 export const MOST_PATHS_SHOWN = 100;
 const UNTOUCHED = 'It was returned; the trunk and your checkout are untouched.';
@@ -47,15 +49,21 @@ export function replacedBy(commit: string, replacement: string): Refusal {
   ]);
 }
 
+export function noSubmission(effort: string): Refusal {
+  return refuse('not_found', `${effort} has no submission in the line.`, [step(['line'], 'to see what is there')]);
+}
+
+export function rejected({ effort, commit }: Entry, by: string, why: string): Refusal {
+  const next = [step(['done'], 'once you have acted on the reason'), step(['accept'], 'to offer the result')];
+  return refuse('rejected', `${by} rejected ${shortId(commit)}. ${UNTOUCHED}\n${why}`, next, { effort, commit });
+}
+
 export function awaitingApproval({ effort, commit, ungranted }: Entry): Refusal {
   const paths = ungranted?.paths ?? [];
   return refuse(
     'awaiting_approval',
     `No standing grant covers ${someOf(paths)}, so ${effort} needs an owner. It stays submitted, and lands once approved.`,
-    [
-      step(['approve', `${effort}@${shortId(commit)}`], 'for an owner to run'),
-      step(['status'], 'to see whether it has landed'),
-    ],
+    [approvalStep(effort, commit), step(['status'], 'to see whether it has landed')],
     { effort, commit, paths },
   );
 }

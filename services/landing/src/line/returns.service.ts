@@ -65,17 +65,18 @@ export class Returns {
   /** Counts a push from outside against the submissions whose gate it spoiled. */
   async noteOvertaken(ids: number[]): Promise<void> {
     const overtaken = await this.database.sql<Entry>`
-      UPDATE submissions SET recompositions = recompositions + 1 WHERE id = ANY (${ids}) AND state = 'queued' RETURNING *`;
+      UPDATE submissions SET recompositions = recompositions + 1 WHERE id = ANY (${ids}) AND holds_place AND ended_at IS NULL RETURNING *`;
     for (const entry of overtaken) {
       if (entry.recompositions > MOST_RECOMPOSITIONS) await this.submissions.settle(entry, contended(entry));
     }
   }
 
-  /** Gives another try to those that were refused under a grant that no longer governs. */
-  async readmit(repository: string, grant: string[]): Promise<void> {
+  /** Gives another try to those refused under another grant, or for paths that work they are stacked on has now landed. */
+  async readmit(repository: string, grant: string[], justLanded: string[]): Promise<void> {
     const readmitted = await this.database.sql`
       UPDATE submissions SET state = 'queued', ungranted = NULL, position = nextval('positions')
-      WHERE repository = ${repository} AND ended_at IS NULL AND ungranted->'grant' <> ${json(grant)} RETURNING id`;
+      WHERE repository = ${repository} AND ended_at IS NULL 
+        AND (ungranted->'grant' <> ${json(grant)} OR ungranted->'paths' ?| ${justLanded}) RETURNING id`;
     if (readmitted.length > 0) this.changes.announce(topics.line(repository));
   }
 
@@ -94,6 +95,7 @@ export class Returns {
           submitted: entry.commit,
           commit: null,
           gated: null,
+          advice: [],
           ...jobCounts([]),
         });
       case 'conflict': {
@@ -111,15 +113,16 @@ export class Returns {
   }
 
   private async charge({ id, repository }: Entry, charge: Charge): Promise<void> {
-    await this.database.sql`UPDATE submissions SET charge = ${json(charge)} WHERE id = ${id} AND state = 'queued'`;
+    await this.database
+      .sql`UPDATE submissions SET charge = ${json(charge)}, state = 'queued', request = NULL WHERE id = ${id} AND holds_place AND state <> 'publishing' AND ended_at IS NULL`;
     this.changes.announce(topics.line(repository));
   }
 
-  private async askOwner({ id, repository, effortId }: Entry, ungranted: Ungranted): Promise<void> {
+  private async askOwner({ id, repository, effortId, approval }: Entry, ungranted: Ungranted): Promise<void> {
     await this.database.transaction(async (transaction) => {
       const asked = await transaction.sql<object>`
-        UPDATE submissions SET state = 'awaiting_approval', ungranted = ${json(ungranted)}
-        WHERE id = ${id} AND state = 'queued' AND approval IS NULL RETURNING effort, commit`;
+        UPDATE submissions SET state = 'awaiting_approval', ungranted = ${json(ungranted)}, approval = NULL, turn_until = NULL
+        WHERE id = ${id} AND state = 'queued' AND approval IS NOT DISTINCT FROM ${approval} RETURNING effort, commit`;
       await recordEvents(transaction, repository, 'awaiting_approval', asked);
     });
     this.changes.announce(topics.effort(effortId), topics.line(repository));

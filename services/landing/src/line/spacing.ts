@@ -6,6 +6,7 @@ export interface Stretch {
   reach: number;
   taken: number[];
   chanceGreen: (place: number) => number;
+  barred?: (place: number) => boolean;
 }
 
 /** A runner is not worth spending for less than this fraction of a landing. */
@@ -16,13 +17,14 @@ const LEAST_GAIN = 0.02;
  * only matters when it is green and the probe after it is not. So probes spread out when reds are rare, and with
  * runners to spare they fill in.
  */
-export function bestPlace({ after, upTo, reach, taken, chanceGreen }: Stretch): number | undefined {
+export function bestPlace({ after, upTo, reach, taken, chanceGreen, barred }: Stretch): number | undefined {
   const fences = [after, ...taken.filter((place) => place > after && place <= upTo).toSorted((a, b) => a - b)];
   let best: { place?: number; gain: number } = { gain: 0 };
   for (const [index, before] of fences.entries()) {
     const next = fences[index + 1];
     const last = Math.min(next === undefined ? upTo : next - 1, before + reach);
     for (let place = before + 1; place <= last; place++) {
+      if (barred?.(place)) continue;
       const gain = (place - before) * (chanceGreen(place) - (next === undefined ? 0 : chanceGreen(next)));
       // The first probe is always worth it, or a line with a high failure rate would stand still.
       if (gain > best.gain && (gain >= LEAST_GAIN || fences.length === 1)) best = { place, gain };

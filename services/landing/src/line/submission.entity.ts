@@ -1,5 +1,16 @@
-import type { Authority, Envelope, JobView, Landed, Outcome, SubmissionState } from '@landfall/contracts';
+import type {
+  Authority,
+  Conclusion,
+  Envelope,
+  JobView,
+  Landed,
+  Outcome,
+  Refusal,
+  SubmissionState,
+  Variance,
+} from '@landfall/contracts';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Effort } from '../efforts/effort.entity';
 
 export type Approval = Exclude<Authority, { kind: 'grant' }>;
 
@@ -17,6 +28,12 @@ export interface Charge {
   jobs: JobView[];
 }
 
+/** A caller's word on a retained composition, valid but not yet recorded. With neither, it asks to be served again. */
+export interface Request {
+  conclusions?: Conclusion[];
+  variances?: Variance[];
+}
+
 @Entity('submissions')
 export class Submission {
   @PrimaryColumn('bigint') id!: number;
@@ -28,24 +45,36 @@ export class Submission {
   @Column('text', { nullable: true }) message!: string | null;
   @Column('jsonb') proof!: Envelope;
   @Column('text') state!: SubmissionState;
+  @Column('timestamptz') submittedAt!: Date;
+
   /** Rises in the order in which submissions became ready. */
   @Column('bigint') position!: number;
+  @Column('boolean') holdsPlace!: boolean;
   @Column('jsonb', { nullable: true }) approval!: Approval | null;
   @Column('jsonb', { nullable: true }) ungranted!: Ungranted | null;
   /** Set while it is out of the line and the work that it clashes with is being found. */
   @Column('jsonb', { nullable: true }) charge!: Charge | null;
-  /** How often a push from outside has overtaken it. */
+  /** How often a push from outside has spoiled its gate. */
   @Column('integer') recompositions!: number;
+
   /** A landing record, of any version. Read it with `readLandingRecord`. */
   @Column('jsonb', { nullable: true }) landing!: object | null;
-  @Column('text', { nullable: true }) landedAs!: string | null;
-  @Column('text', { nullable: true }) note!: 'pending' | 'written' | null;
+  /** What its callers are told while it awaits a judgment or a variance, or is stale. */
+  @Column('jsonb', { nullable: true }) stop!: Refusal | null;
+  @Column('jsonb', { nullable: true }) request!: Request | null;
+  @Column('jsonb', { nullable: true }) variances!: Variance[] | null;
+  /** A composition of it has gone stale, so its next serving may come with a turn. */
+  @Column('boolean') turnDue!: boolean;
+  @Column('timestamptz', { nullable: true }) turnUntil!: Date | null;
+
+  @Column('timestamptz', { nullable: true }) endedAt!: Date | null;
   @Column('jsonb', { nullable: true }) outcome!: Outcome<Landed> | null;
   /** A caller has been told that it was returned, so `accept` on the same commit means a new submission. */
   @Column('boolean') delivered!: boolean;
-  @Column('timestamptz') submittedAt!: Date;
-  @Column('timestamptz', { nullable: true }) endedAt!: Date | null;
+  @Column('text', { nullable: true }) landedAs!: string | null;
+  @Column('text', { nullable: true }) note!: 'pending' | 'written' | null;
 }
 
-/** A submission as the line sees it, without its bulky parts. */
-export type Entry = Omit<Submission, 'proof' | 'landing' | 'landedAs' | 'note' | 'outcome' | 'delivered' | 'endedAt'>;
+/** A submission as the line sees it: without its bulky parts, and with how its effort has used its turns. */
+export type Entry = Omit<Submission, 'proof' | 'stop' | 'endedAt' | 'outcome' | 'delivered' | 'landedAs' | 'note'> &
+  Pick<Effort, 'lapses' | 'restsUntil'>;

@@ -6,15 +6,21 @@ import { recordEvents } from '../changes/events';
 import { topics } from '../changes/topics';
 import type { Effort } from '../efforts/effort.entity';
 import { Gates } from '../gates/gates.service';
+import { isFromLaterRelease } from '../publication/landing-record';
+import { Copies } from '../retention/copies.service';
+import { type Decision, Decisions, type Word } from '../retention/decisions.service';
+import { cleanupFailed, unknownReceipt, writtenByLaterRelease } from '../retention/refusals';
 import { json } from '../storage/storable';
 import { beingPublished, notProven, replacedBy, takenBack } from './refusals';
-import { type Approval, type Entry, Submission } from './submission.entity';
+import type { Approval, Entry, Submission } from './submission.entity';
 
 export interface Offer {
   commit: string;
   message?: string;
-  approval?: Approval;
+  word: Word;
 }
+
+type Ending = 'landed' | 'returned' | 'withdrawn';
 
 /** A push cannot be called back, so whoever would remove one of its members waits this long for it to end. */
 const WAIT_FOR_PUSH_MS = 5000;
@@ -25,6 +31,8 @@ export class Submissions {
   constructor(
     private readonly database: Database,
     private readonly gates: Gates,
+    private readonly decisions: Decisions,
+    private readonly copies: Copies,
     private readonly changes: Changes,
   ) {}
 
@@ -40,77 +48,127 @@ export class Submissions {
 
   entries(repository: string): Promise<Entry[]> {
     return this.database.sql<Entry>`
-      SELECT id, repository, effort_id, effort, agent, commit, message, state, position, approval, ungranted, charge,
-        recompositions, submitted_at
-      FROM submissions WHERE repository = ${repository} AND ended_at IS NULL ORDER BY position`;
+      SELECT s.id, s.repository, effort_id, effort, s.agent, commit, message, state, position, holds_place, approval, ungranted,
+        charge, recompositions, landing, request, variances, turn_due, turn_until, submitted_at, lapses, rests_until
+      FROM submissions s JOIN efforts ON efforts.id = effort_id
+      WHERE s.repository = ${repository} AND ended_at IS NULL ORDER BY position`;
   }
 
-  /** Attaches to the submission that an identical call made, or makes one in place of the effort's last. */
+  /** Goes on with the submission that a receipt names or an identical call made, or makes one in place of the last. */
   submit(effort: Effort, offer: Offer): Promise<Outcome<Submission>> {
+    const { commit, word } = offer;
     return this.change(effort, async (transaction, last) => {
-      if (last?.commit === offer.commit && !(last.delivered && last.state !== 'landed')) {
-        await transaction.sql`UPDATE efforts SET operation = 'accept' WHERE id = ${effort.id} AND operation <> 'accept'`;
-        if (offer.approval) await this.approve(transaction, [last], offer.approval);
-        return succeed(last);
-      }
-      const proof = await this.gates.proofOf(effort, offer.commit, transaction);
-      if (!proof) return notProven(offer.commit);
-      if (last?.state === 'publishing') return undefined;
-      if (last && !last.endedAt)
-        await this.close(transaction, last, 'withdrawn', replacedBy(last.commit, offer.commit));
-      const [made] = await transaction.sql<Submission>`
-        WITH noted AS (UPDATE efforts SET operation = 'accept' WHERE id = ${effort.id})
-        INSERT INTO submissions (repository, effort_id, effort, agent, commit, message, proof, approval)
-        VALUES (${effort.repository}, ${effort.id}, ${effort.name}, ${effort.agent}, ${offer.commit}, ${offer.message}, ${proof}, ${offer.approval})
-        RETURNING *`;
-      await recordEvents(transaction, effort.repository, 'submitted', [{ effort: effort.name, commit: offer.commit }]);
-      return succeed(made as Submission);
+      const attaches = last?.commit === commit && !(last.delivered && last.state !== 'landed');
+      if (word.receipt === undefined && !attaches) return this.replace(transaction, effort, offer, last);
+      if (!last) return unknownReceipt(effort.name);
+      const decision = await this.weighWord(transaction, word, last);
+      return decision.ok ? this.heed(transaction, last, word, decision.data) : decision;
     });
   }
 
-  /** Gives the submission that was taken back, if there was one. */
+  async weighWord(transaction: Database, word: Word, submission: Submission): Promise<Outcome<Decision>> {
+    if (word.receipt !== undefined) return this.decisions.withReceipt(transaction, word, submission);
+    const current =
+      word.variances.length > 0
+        ? await this.gates.proofOf({ id: submission.effortId }, submission.commit, transaction)
+        : undefined;
+    return this.decisions.withoutReceipt(
+      transaction,
+      word,
+      current ?? submission.proof,
+      submission.endedAt ? undefined : submission,
+    );
+  }
+
   withdraw(effort: Effort): Promise<Outcome<Submission | undefined>> {
+    return this.remove(effort, 'withdrawn', ({ commit }) => takenBack(commit));
+  }
+
+  /** Gives the submission that was taken out, if there was one. */
+  remove(
+    effort: Effort,
+    ending: Ending,
+    outcome: (submission: Submission) => Refusal,
+  ): Promise<Outcome<Submission | undefined>> {
     return this.change(effort, async (transaction, last) => {
       if (!last || last.endedAt) return succeed(undefined);
       if (last.state === 'publishing') return undefined;
-      await this.close(transaction, last, 'withdrawn', takenBack(last.commit));
+      await this.close(transaction, last, ending, outcome(last));
+      await this.copies.release(last, transaction);
       return succeed(last);
     });
   }
 
   /** One that was waiting for this joins the back of the line, so that it spoils no gate already running. */
-  async approve(transaction: Database, entries: Entry[], approval: Approval): Promise<void> {
-    for (const { id, repository } of entries) {
-      const approved = await transaction.sql<object>`
-        UPDATE submissions SET approval = ${approval}, state = 'queued', ungranted = NULL,
-          position = CASE state WHEN 'queued' THEN position ELSE nextval('positions') END
-        WHERE id = ${id} AND approval IS NULL AND state IN ('queued', 'awaiting_approval')
-        RETURNING effort, commit, approval`;
-      await recordEvents(transaction, repository, 'approved', approved);
-    }
+  async approve(transaction: Database, { id, repository }: Submission, approval: Approval): Promise<void> {
+    const approved = await transaction.sql<object>`
+      UPDATE submissions SET approval = ${approval}, ungranted = NULL,
+        state = CASE state WHEN 'awaiting_approval' THEN 'queued' ELSE state END,
+        position = CASE state WHEN 'awaiting_approval' THEN nextval('positions') ELSE position END
+      WHERE id = ${id} AND (approval IS NULL OR approval ? 'relayed') AND ended_at IS NULL AND state <> 'publishing'
+      RETURNING effort, commit, approval`;
+    await recordEvents(transaction, repository, 'approved', approved);
   }
 
   /** The line's last word on a submission that it will not push. */
-  async settle(entry: Entry, outcome: Outcome<Landed>): Promise<void> {
+  async settle(entry: Pick<Entry, 'id' | 'repository' | 'effortId'>, outcome: Outcome<Landed>): Promise<void> {
     await this.database.transaction((transaction) =>
       this.close(transaction, entry, outcome.ok ? 'landed' : 'returned', outcome),
     );
+    await this.copies.reclaim(entry.repository);
     this.changes.announce(topics.effort(entry.effortId), topics.line(entry.repository));
   }
 
   async markDelivered({ id }: Submission): Promise<void> {
-    await this.database.entities.update(Submission, { id, delivered: false }, { delivered: true });
+    await this.database.sql`UPDATE submissions SET delivered = true WHERE id = ${id} AND NOT delivered`;
+  }
+
+  private async replace(
+    transaction: Database,
+    effort: Effort,
+    offer: Offer,
+    last?: Submission,
+  ): Promise<Outcome<Submission> | undefined> {
+    const proof = await this.gates.proofOf(effort, offer.commit, transaction);
+    if (!proof) return notProven(offer.commit);
+    const decision = await this.decisions.withoutReceipt(transaction, offer.word, proof);
+    if (!decision.ok) return decision;
+    if (last?.state === 'publishing') return undefined;
+    const failure = last && (await this.copies.release(last, transaction));
+    if (failure && last.state !== 'landed') return cleanupFailed([failure]);
+    if (last) await this.close(transaction, last, 'withdrawn', replacedBy(last.commit, offer.commit));
+    const [made] = await transaction.sql<Submission>`
+      INSERT INTO submissions (repository, effort_id, effort, agent, commit, message, proof)
+      VALUES (${effort.repository}, ${effort.id}, ${effort.name}, ${effort.agent}, ${offer.commit}, ${offer.message}, ${proof})
+      RETURNING *`;
+    await recordEvents(transaction, effort.repository, 'submitted', [{ effort: effort.name, commit: offer.commit }]);
+    return this.heed(transaction, made as Submission, offer.word, decision.data);
+  }
+
+  /** A confirmation that quotes a receipt is about that composition, and gives the commit no lasting authority. */
+  private async heed(
+    transaction: Database,
+    submission: Submission,
+    word: Word,
+    decision: Decision,
+  ): Promise<Outcome<Submission>> {
+    await transaction.sql`UPDATE efforts SET operation = 'accept' WHERE id = ${submission.effortId} AND operation <> 'accept'`;
+    if (word.consent && word.receipt === undefined)
+      await this.approve(transaction, submission, { kind: 'confirmed', ...word.consent });
+    await this.decisions.apply(transaction, submission, decision);
+    return succeed(submission);
   }
 
   private async close(
     transaction: Database,
-    { id, repository }: Entry,
-    state: 'landed' | 'returned' | 'withdrawn',
-    outcome: Outcome<Landed> | Refusal,
+    { id, repository }: Pick<Entry, 'id' | 'repository'>,
+    state: Ending,
+    outcome: Outcome<Landed>,
   ): Promise<void> {
     const closed = await transaction.sql<object>`
-      UPDATE submissions SET state = ${state}, outcome = ${json(outcome)}, ended_at = now(), delivered = ${state === 'withdrawn'}
-      WHERE id = ${id} AND state IN ('queued', 'awaiting_approval')
+      UPDATE submissions SET state = ${state}, outcome = ${json(outcome)}, ended_at = now(), delivered = ${state === 'withdrawn'},
+        request = NULL, stop = NULL, turn_until = NULL
+      WHERE id = ${id} AND ended_at IS NULL AND state <> 'publishing'
       RETURNING effort, commit AS submitted, outcome->'error'->>'code' AS code`;
     await recordEvents(transaction, repository, state, closed);
   }
@@ -125,7 +183,7 @@ export class Submissions {
         await transaction.sql`SELECT FROM efforts WHERE id = ${effort.id} FOR NO KEY UPDATE`;
         const [last] = await transaction.sql<Submission>`
           SELECT * FROM submissions WHERE effort_id = ${effort.id} ORDER BY id DESC LIMIT 1 FOR UPDATE`;
-        return act(transaction, last);
+        return last && isFromLaterRelease(last.landing) ? writtenByLaterRelease(effort.name) : act(transaction, last);
       });
     const outcome = await this.changes.watch([topics.effort(effort.id)], WAIT_FOR_PUSH_MS, attempt, Boolean);
     if (outcome?.ok) this.changes.announce(topics.effort(effort.id), topics.line(effort.repository));

@@ -1,14 +1,20 @@
+import type { Config } from '@landfall/contracts';
 import { Injectable } from '@nestjs/common';
-import { defineRegeneration } from '../gates/definition';
 import { Definitions } from '../gates/definitions.service';
 import type { Results } from '../gates/results';
-import type { JobStanding } from '../gates/standing';
+import { isGreen } from '../gates/standing';
+import { Conclusions } from '../judging/conclusions.service';
+import { Firings } from '../judging/firings.service';
 import type { Mirror } from '../mirror/mirror';
+import { type Retained, retainedIn } from '../publication/landing-record';
 import type { Repository } from '../repositories/repository.entity';
+import { earnsTurn } from '../retention/turns';
 import { Snapshots } from '../snapshots/snapshots.service';
 import { Authorities } from './authority.service';
-import { type Chain, type Obstacle, obstacleOf, type Point } from './chain';
-import { Composer, type Composition } from './composer.service';
+import { type Chain, type Link, type Obstacle, obstacleOf, type Point, type Stop } from './chain';
+import { Composer } from './composer.service';
+import { hurdleOf, occasionOf } from './hurdles';
+import { holdsUpLine, Regenerations } from './regenerations.service';
 import type { Entry } from './submission.entity';
 
 /** What one pass over a repository reads from. */
@@ -16,6 +22,7 @@ export interface Scene {
   repository: Repository;
   mirror: Mirror;
   results: Results;
+  acceptance: Config['acceptance'];
 }
 
 /** Gathers the facts that the planner needs: composes each submission on the one before, and looks up its results. */
@@ -23,82 +30,113 @@ export interface Scene {
 export class Surveyor {
   constructor(
     private readonly composer: Composer,
+    private readonly regenerations: Regenerations,
     private readonly definitions: Definitions,
     private readonly authorities: Authorities,
+    private readonly firings: Firings,
+    private readonly conclusions: Conclusions,
     private readonly snapshots: Snapshots,
   ) {}
 
   /** `depth` is how many submissions to look at, past which no runner could be reached anyway. */
   async survey(scene: Scene, entries: Entry[], depth: number): Promise<Chain> {
-    const chain: Chain = { trunk: await this.trunkOf(scene), links: [], held: [] };
+    const { tip } = scene.repository;
+    const chain: Chain = { trunk: await this.tipAt(scene, tip), links: [], held: [] };
     for (const entry of entries) {
       if (chain.links.length === depth) break;
       const base = chain.links.at(-1) ?? chain.trunk;
-      const placed = await this.place(scene, entry, base, base === chain.trunk);
-      if ('definition' in placed) {
-        chain.links.push({ ...placed, entry });
+      const placed = await this.place(scene, entry, base);
+      if ('entry' in placed) {
+        chain.links.push(placed);
         continue;
       }
-      const onTrunk =
-        placed.kind === 'conflict' && (await this.composer.compose(scene.mirror, scene.repository.tip, entry));
+      const onTrunk = placed.kind === 'conflict' && (await this.composer.compose(scene.mirror, tip, entry));
       // A conflict with the trunk itself owes nothing to the work ahead, and need not wait for it.
-      if (onTrunk && onTrunk.kind === 'conflict')
-        chain.held.push({ entry, obstacle: onTrunk, base: scene.repository.tip, ahead: 0 });
+      if (onTrunk && onTrunk.kind === 'conflict') chain.held.push({ entry, obstacle: onTrunk, base: tip, ahead: 0 });
       else chain.held.push({ entry, obstacle: placed, base: base.definition.commit, ahead: chain.links.length });
-      // Were later work to go ahead, each landing would undo the regeneration, and it would never land.
-      if (placed.kind === 'regenerating') break;
+      if (holdsUpLine(placed)) break;
     }
     return chain;
   }
 
-  /** `entry` composed on any commit, or why it cannot be. */
-  async pointOn(scene: Scene, base: string, entry: Entry): Promise<Point | Obstacle> {
-    const { repository, mirror, results } = scene;
-    if (!(await mirror.has(entry.commit)) && !(await this.snapshots.restore(repository, entry.commit)))
-      return { kind: 'lost' };
-    const composition = await this.composer.compose(mirror, base, entry);
-    const commit = composition.kind === 'merged' ? await this.regenerated(scene, composition) : composition;
-    if (typeof commit !== 'string') return commit;
+  /** A commit of the trunk. One with no usable configuration has no jobs, which is how the first one gets to land. */
+  async tipAt(scene: Scene, commit: string): Promise<Point> {
+    const point = await this.pointAt(scene, commit);
+    return 'jobs' in point
+      ? point
+      : { definition: { commit, tree: (await scene.mirror.commit(commit)).tree, jobs: [] }, jobs: [] };
+  }
+
+  /** `entry` composed on any commit, or why it cannot be. `vet` may turn a draft away before a runner is spent on it. */
+  async pointOn(
+    scene: Scene,
+    base: string,
+    entry: Entry,
+    vet?: (draft: string) => Promise<Obstacle | undefined>,
+  ): Promise<Point | Obstacle> {
+    if (!(await this.snapshots.restore(scene.repository, entry.commit))) return { kind: 'lost' };
+    const draft = await this.composer.compose(scene.mirror, base, entry);
+    if (draft.kind !== 'merged') return draft;
+    const commit = (await vet?.(draft.commit)) ?? (await this.regenerations.settle(scene, draft));
+    return typeof commit === 'string' ? this.pointAt(scene, commit) : commit;
+  }
+
+  private async place(scene: Scene, entry: Entry, base: Point): Promise<Link | Obstacle> {
+    const onto = base.definition.commit;
+    const vet = async (commit: string): Promise<Obstacle | undefined> => {
+      const authority = await this.authorities.of(scene, entry, onto, commit);
+      return 'kind' in authority ? undefined : { kind: 'ungranted', ungranted: authority };
+    };
+    const record = retainedIn(entry);
+    const point = record ? await this.retainedOn(scene, onto, record) : await this.pointOn(scene, onto, entry, vet);
+    if (!('jobs' in point)) return point;
+    const obstacle = (await vet(point.definition.commit)) ?? obstacleOf(point, base, onto === scene.repository.tip);
+    if (obstacle) return obstacle;
+    if (record?.phase === 'awaiting-judgment') return { ...point, entry, hurdle: record.continuation.kind };
+    return this.judge(scene, { ...point, entry, ownGate: record !== undefined }, onto);
+  }
+
+  /** A link that needs a decision stays in the chain only if it has a turn. */
+  private async judge({ repository, mirror, acceptance }: Scene, link: Link, base: string): Promise<Link | Obstacle> {
+    const {
+      entry,
+      definition: { commit, tree },
+    } = link;
+    const fired = await this.firings.of(mirror, { ...entry, base, commit });
+    if (!fired.ok) return { kind: 'unweighed', cause: fired.error.message };
+    const weighing = await this.conclusions.weigh(entry.effortId, fired.data);
+    const direct = base === repository.tip && tree === (await mirror.commit(entry.commit)).tree;
+    const occasion = occasionOf(
+      entry,
+      direct,
+      (await this.authorities.acceptanceAt(mirror, base)).agents_relay_consent,
+    );
+    const hurdle = hurdleOf(entry, weighing, occasion, isGreen(link.jobs));
+    if (hurdle === undefined) return link;
+    if (hurdle === 'proving') return { ...link, hurdle, ownGate: true };
+
+    const ownTree = hurdle === 'variance' && occasion.composition === null;
+    const turn = !ownTree && earnsTurn(entry, acceptance.answer_window, new Date());
+    const stop: Stop = { entry, base, commit, weighing, kind: hurdle, direct: ownTree, turn };
+    return turn ? { ...link, hurdle, stop, ownGate: false } : { kind: 'stop', stop };
+  }
+
+  /** A composition that was served is never composed again: it goes on as it is, or it is stale. */
+  private async retainedOn(
+    scene: Scene,
+    base: string,
+    { expected, commit, continuation }: Retained,
+  ): Promise<Point | Obstacle> {
+    if (expected !== base) return { kind: 'stale', cause: 'trunk' };
+    const had =
+      (await scene.mirror.has(commit)) ||
+      (continuation.copy && (await this.snapshots.load(scene.repository, continuation.copy)));
+    return had ? this.pointAt(scene, commit) : { kind: 'stale', cause: 'copy' };
+  }
+
+  private async pointAt({ mirror, results }: Scene, commit: string): Promise<Point | Obstacle> {
     const definition = await this.definitions.gateAt(mirror, commit, results.discredited);
     if (!definition.ok) return { kind: 'invalid', refusal: definition };
     return { definition: definition.data, jobs: await results.standing(definition.data) };
-  }
-
-  private async place(scene: Scene, entry: Entry, base: Point, baseIsTrunk: boolean): Promise<Point | Obstacle> {
-    const point = await this.pointOn(scene, base.definition.commit, entry);
-    if (!('definition' in point)) return point;
-    const authority = await this.authorities.of(scene.mirror, entry, base.definition.commit, point.definition.commit);
-    if (!('kind' in authority)) return { kind: 'ungranted', ungranted: authority };
-    return obstacleOf(point, base, baseIsTrunk) ?? point;
-  }
-
-  /** Follows a draft through the stored result of each generator, to the commit that they settled on. */
-  private async regenerated(scene: Scene, draft: Extract<Composition, { kind: 'merged' }>): Promise<string | Obstacle> {
-    const { repository, mirror, results } = scene;
-    let { commit } = draft;
-    for (const name of draft.generators) {
-      const source = await this.definitions.sourceAt(mirror, commit);
-      if (!source.ok) return { kind: 'invalid', refusal: source };
-      const definition = await defineRegeneration(source.data, name);
-      const jobs = await results.standing(definition);
-      const job = jobs[0] as JobStanding;
-      const output = job.result?.output;
-      if (job.confirmed) return { kind: 'conflict', paths: draft.conflicts, run: job.result?.id };
-      if (!output || !('commit' in output))
-        return { kind: job.stall ? 'stalled' : 'regenerating', point: { definition, jobs }, job };
-      if (!(await this.snapshots.restore(repository, output.commit))) return { kind: 'lost' };
-      commit = output.commit;
-    }
-    const marked = await mirror.withConflictMarkers(commit, draft.conflicts);
-    return marked.length > 0 ? { kind: 'conflict', paths: marked } : commit;
-  }
-
-  /** A trunk with no usable configuration has no jobs, which is how the first configuration gets to land. */
-  private async trunkOf({ repository, mirror, results }: Scene): Promise<Point> {
-    const gate = await this.definitions.gateAt(mirror, repository.tip, results.discredited);
-    const definition = gate.ok
-      ? gate.data
-      : { commit: repository.tip, tree: (await mirror.commit(repository.tip)).tree, jobs: [] };
-    return { definition, jobs: await results.standing(definition) };
   }
 }

@@ -1,4 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ChangedFile } from '@landfall/contracts';
 import { Git, GitError } from '@landfall/git';
 import { Memo } from './memo';
 import { ObjectReader } from './object-reader';
@@ -10,6 +13,8 @@ export interface Commit {
   /** `Name <address>` */
   author: string;
   subject: string;
+  /** The effort that it lands, if Landfall made it. */
+  effort: string | null;
   text: string;
 }
 
@@ -18,6 +23,9 @@ export interface Merge {
   clean: boolean;
   conflicts: string[];
 }
+
+const MOST_TIPS_COMPARED = 200;
+const ABANDONED_AFTER_MS = 3_600_000;
 
 /** This replica's bare copy of one repository. A commit that it has, it has with all its history. */
 export class Mirror {
@@ -48,6 +56,7 @@ export class Mirror {
         parents: [...head.matchAll(/^parent (\w+)$/gm)].flatMap(([, parent]) => parent ?? []),
         author: /^author (.*>)/m.exec(head)?.[1] ?? 'Unknown <>',
         subject: /\S.*/.exec(text.slice(head.length))?.[0] ?? '',
+        effort: /\nLandfall-Effort: (.+)\nLandfall-Agent: .+\n$/.exec(text)?.[1] ?? null,
         text,
       };
     });
@@ -59,7 +68,18 @@ export class Mirror {
 
   /** Nothing if the two share no history. Conflicts are left in the tree, marked as git marks them. */
   async merge(ours: string, theirs: string): Promise<Merge | undefined> {
-    const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
+    // Guessing that a folder was renamed can make git drop a file from a merge that it calls clean.
+    const args = [
+      '-c',
+      'merge.directoryRenames=false',
+      'merge-tree',
+      '--write-tree',
+      '--name-only',
+      '--no-messages',
+      '-z',
+      ours,
+      theirs,
+    ];
     const exit = await this.git.attempt(args);
     const [tree, ...conflicts] = exit.stdout.toString().split('\0').filter(Boolean);
     if (tree) return { tree, clean: exit.code === 0, conflicts };
@@ -77,15 +97,36 @@ export class Mirror {
       .map((match) => match.slice(`${commit}:`.length));
   }
 
-  async changedPaths(from: string, to: string): Promise<string[]> {
+  async forkOf(one: string, other: string): Promise<string | undefined> {
+    return (await this.git.attempt(['merge-base', one, other])).stdout.toString().trim() || undefined;
+  }
+
+  async changes(from: string, to: string): Promise<ChangedFile[]> {
     const [before, after] = await Promise.all([this.commit(from), this.commit(to)]);
-    return (await this.trees.changes(before.tree, after.tree)).map(({ path }) => path);
+    return this.trees.changes(before.tree, after.tree);
+  }
+
+  async changedPaths(from: string, to: string): Promise<string[]> {
+    return (await this.changes(from, to)).map(({ path }) => path);
+  }
+
+  /** Lines added and removed, by path. Binary files are left out. */
+  async changedLines(from: string, to: string): Promise<Map<string, number>> {
+    const rows = await this.git.list(['diff-tree', '-r', '--numstat', '--no-renames', '-z', from, to]);
+    const counted = rows.flatMap((row) => (row.startsWith('-') ? [] : [row.split('\t')]));
+    return new Map(counted.map(([added, removed, ...path]) => [path.join('\t'), Number(added) + Number(removed)]));
   }
 
   /** Every path that a commit beyond `base` touches, even if a later one undoes it. A merge touches what it adds. */
   async touchedPaths(commit: string, base: string): Promise<string[]> {
     const flags = ['--format=', '--name-only', '--no-renames', '--ignore-submodules=none', '-c', '--root', '-z'];
     return [...new Set(await this.git.list(['log', ...flags, commit, `^${base}`, '--']))];
+  }
+
+  /** Whether any of `commits` is among those that `commit` adds to `base`. */
+  async adds(commit: string, base: string, commits: string[]): Promise<boolean> {
+    const added = commits.length > 0 ? await this.git.run(['rev-list', commit, `^${base}`]) : '';
+    return commits.some((each) => added.includes(each));
   }
 
   /** The tips that the trunk passed through on its way to `tip` and that `commit` has not seen, oldest first. */
@@ -95,13 +136,23 @@ export class Mirror {
       .filter(Boolean);
   }
 
-  /** The last tip of the trunk, up to `tip`, that changed one of the paths. */
-  async lastTipToChange(tip: string, paths: string[]): Promise<string | undefined> {
-    return (await this.git.run(['rev-list', '--first-parent', '--max-count=1', tip, '--', ...paths])) || undefined;
+  /** Those among the latest of them that changed one of the paths. Git's own filter misses merges here. */
+  async unseenTipsThatChange(tip: string, commit: string, paths: string[]): Promise<string[]> {
+    const found: string[] = [];
+    for (const each of (await this.unseenTips(tip, commit)).slice(-MOST_TIPS_COMPARED)) {
+      const [parent] = (await this.commit(each)).parents;
+      if (parent && (await this.changedPaths(parent, each)).some((path) => paths.includes(path))) found.push(each);
+    }
+    return found;
   }
 
   /** Merges the small packs that uploads leave. It drops no object, since few of them are named by a ref. */
   async tidy(): Promise<void> {
+    // A pack that git refused stays behind under a temporary name.
+    const folder = join(this.directory, 'objects/pack');
+    for (const name of (await readdir(folder)).filter((each) => each.startsWith('tmp_'))) {
+      if ((await stat(join(folder, name))).mtimeMs < Date.now() - ABANDONED_AFTER_MS) await rm(join(folder, name));
+    }
     await this.git.run(['repack', '-d', '--geometric=2', '--quiet', '--no-write-bitmap-index']);
     await this.git.run(['commit-graph', 'write', '--reachable', '--split', '--no-progress']);
     this.reader.close();

@@ -1,19 +1,7 @@
 import { createHash } from 'node:crypto';
-import { pathMatcher, type PathMatcher } from '@landfall/contracts';
+import { type ChangedFile, type FileEntry, pathMatcher, type PathMatcher } from '@landfall/contracts';
 import { Memo } from './memo';
 import type { ObjectReader } from './object-reader';
-
-export interface Entry {
-  mode: string;
-  id: string;
-}
-
-/** A file, link or submodule that differs between two trees. */
-export interface Change {
-  path: string;
-  before?: Entry;
-  after?: Entry;
-}
 
 const FOLDER = '40000';
 const ID_BYTES = 20;
@@ -24,9 +12,9 @@ export class Trees {
 
   constructor(private readonly reader: ObjectReader) {}
 
-  async changes(before: string | undefined, after: string | undefined, folder = ''): Promise<Change[]> {
+  async changes(before: string | undefined, after: string | undefined, folder = ''): Promise<ChangedFile[]> {
     const [was, now] = await Promise.all([this.entries(before), this.entries(after)]);
-    const found: Change[] = [];
+    const found: ChangedFile[] = [];
     for (const name of new Set([...was.keys(), ...now.keys()])) {
       const [old, fresh] = [was.get(name), now.get(name)];
       if (old?.id === fresh?.id && old?.mode === fresh?.mode) continue;
@@ -64,8 +52,8 @@ export class Trees {
   }
 
   /** Names are one character a byte here, since two that are not valid UTF-8 could decode alike. */
-  private async entries(tree: string | undefined): Promise<Map<string, Entry>> {
-    const entries = new Map<string, Entry>();
+  private async entries(tree: string | undefined): Promise<Map<string, FileEntry>> {
+    const entries = new Map<string, FileEntry>();
     const bytes = tree === undefined ? Buffer.alloc(0) : await this.reader.contents(tree);
     for (let at = 0; at < bytes.length;) {
       const nameAt = bytes.indexOf(0x20, at) + 1;
@@ -79,5 +67,5 @@ export class Trees {
 }
 
 const readable = (name: string): string => Buffer.from(name, 'latin1').toString();
-const fileOf = (entry?: Entry): Entry | undefined => (entry?.mode === FOLDER ? undefined : entry);
-const folderOf = (entry?: Entry): string | undefined => (entry?.mode === FOLDER ? entry.id : undefined);
+const fileOf = (entry?: FileEntry): FileEntry | undefined => (entry?.mode === FOLDER ? undefined : entry);
+const folderOf = (entry?: FileEntry): string | undefined => (entry?.mode === FOLDER ? entry.id : undefined);

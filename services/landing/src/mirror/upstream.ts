@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { NOTES_REF } from '@landfall/contracts';
@@ -17,6 +18,8 @@ export interface PushEnding {
 const ASK_MS = 30_000;
 const TRANSFER_MS = 500_000;
 const LONGEST_QUOTE = 1500;
+/** Refusals that come before any ref is considered, and so have no line in a push's report. */
+const TURNED_AWAY = /(returned error:|HTTP) 4\d\d|Authentication failed|Permission .*denied|could not read Username/;
 
 /** Where the mirror keeps what it last saw of an upstream ref. */
 export function trackingRef(ref: string): string {
@@ -68,6 +71,12 @@ export class Upstream {
   /** Moves a branch from `expected` to `target`, a descendant of it, unless it has moved already. */
   async advance(ref: string, expected: string, target: string): Promise<PushEnding> {
     const checkout = await this.checkoutOf(ref);
+    if (checkout && !existsSync(checkout.directory)) {
+      return {
+        refused: true,
+        message: `The trunk is checked out in ${checkout.directory}, which is gone. Run git worktree prune.`,
+      };
+    }
     if (checkout) return this.fastForward(checkout, expected, target);
     return endingOf(await this.push([`--force-with-lease=${ref}:${expected}`, 'upstream', `${target}:${ref}`]));
   }
@@ -143,7 +152,10 @@ function endingOf({ stdout, stderr }: GitExit): PushEnding {
   const said = stderr
     .split('\n')
     .filter((line) => !line.startsWith('error: failed to push') && !line.startsWith('hint:'));
-  return { refused: rejection !== undefined, message: quote([...said, rejection].join('\n')) };
+  return {
+    refused: rejection !== undefined || TURNED_AWAY.test(stderr),
+    message: quote([...said, rejection].join('\n')),
+  };
 }
 
 function quote(said: string): string {

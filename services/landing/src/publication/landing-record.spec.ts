@@ -22,10 +22,18 @@ const VERSION_1 = {
   jobs: [{ job: 'test', state: 'passed', reused: false, run: 1, started_at: null, duration_ms: null }],
 };
 
-test('reads version 1', () => {
-  expect(readLandingRecord(VERSION_1)).toEqual(VERSION_1);
+test('lifts version 1 to a publication with no judgments', () => {
+  const { expected, commit, authority, gated, jobs } = VERSION_1;
+
+  expect(readLandingRecord(VERSION_1)).toEqual({
+    version: 2,
+    expected,
+    commit,
+    phase: 'publishing',
+    publication: { authority, gated, jobs, conclusions: [], variances: [], advice: [] },
+  });
 });
 
 test('refuses a later version', () => {
-  expect(() => readLandingRecord({ ...VERSION_1, version: 99 })).toThrow('version 99');
+  expect(() => readLandingRecord({ ...VERSION_1, version: 99 })).toThrow('later release');
 });

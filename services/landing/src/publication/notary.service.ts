@@ -8,7 +8,7 @@ import type { Mirror } from '../mirror/mirror';
 import { Mirrors } from '../mirror/mirrors.service';
 import { reaching, Repositories } from '../repositories/repositories.service';
 import type { Repository } from '../repositories/repository.entity';
-import { readLandingRecord } from './landing-record';
+import { readPublication, RECORD_VERSION } from './landing-record';
 import { Signer } from './signer.service';
 
 const NOTES_AT_ONCE = 500;
@@ -34,7 +34,8 @@ export class Notary {
     const setback = this.setbacks.get(name);
     if (setback && setback.retryAt > Date.now()) return true;
     const pending = await this.database.sql<Submission>`
-      SELECT * FROM submissions WHERE repository = ${name} AND note = 'pending' ORDER BY id LIMIT ${NOTES_AT_ONCE}`;
+      SELECT * FROM submissions WHERE repository = ${name} AND note = 'pending' AND (landing->'version')::integer <= ${RECORD_VERSION}
+      ORDER BY id LIMIT ${NOTES_AT_ONCE}`;
     if (pending.length === 0) return false;
 
     const repository = await this.repositories.get(name);
@@ -92,7 +93,20 @@ function statementOf({
   landing,
   endedAt,
 }: Submission): LandingStatement {
-  const { commit, gated, authority } = readLandingRecord(landing);
+  const { commit, gated, authority, conclusions, variances } = readPublication(landing);
   const landed_at = (endedAt as Date).toISOString();
-  return { version: 1, repository, effort, agent, commit, submitted, proof, gated, authority, landed_at };
+  return {
+    version: 1,
+    repository,
+    effort,
+    agent,
+    commit,
+    submitted,
+    proof,
+    gated,
+    authority,
+    conclusions,
+    variances,
+    landed_at,
+  };
 }

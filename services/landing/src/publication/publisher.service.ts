@@ -11,12 +11,13 @@ import { Mirrors } from '../mirror/mirrors.service';
 import type { PushEnding } from '../mirror/upstream';
 import { reaching, Repositories } from '../repositories/repositories.service';
 import type { Repository } from '../repositories/repository.entity';
+import { Copies } from '../retention/copies.service';
 import { Demand } from '../runs/demand.service';
 import { Snapshots } from '../snapshots/snapshots.service';
 import { json } from '../storage/storable';
 import { Clearance } from './clearance.service';
 import { Intent } from './intent.entity';
-import { readLandingRecord } from './landing-record';
+import { readPublication, retainedIn } from './landing-record';
 
 /** Moves the trunk. No lock can fence a push, so what happened is always learned from the upstream afterwards. */
 @Injectable()
@@ -27,6 +28,7 @@ export class Publisher {
     private readonly mirrors: Mirrors,
     private readonly snapshots: Snapshots,
     private readonly clearance: Clearance,
+    private readonly copies: Copies,
     private readonly demand: Demand,
     private readonly changes: Changes,
   ) {}
@@ -79,6 +81,7 @@ export class Publisher {
       seen.data === intent.target ||
       ((await mirror.has(intent.target)) && (await mirror.git.isAncestor(intent.target, seen.data)));
     await (landed ? this.recordLanding(intent) : this.abandon(intent));
+    if (landed) await this.copies.reclaim(repository.name);
     await this.repositories.clearTrouble(repository);
     if (seen.data !== intent.target) await this.repositories.refresh(await this.repositories.get(repository.name));
     return landed ? 'landed' : 'lost';
@@ -92,8 +95,12 @@ export class Publisher {
   }
 
   private abandon(intent: Intent): Promise<void> {
-    return this.end(intent, async (transaction) => {
-      await transaction.sql`UPDATE submissions SET state = 'queued', landing = NULL WHERE id = ANY (${intent.members})`;
+    return this.end(intent, async (transaction, members) => {
+      for (const member of members) {
+        const retained = retainedIn(member);
+        const continuing = retained && json({ ...retained, phase: 'continuing', publication: undefined });
+        await transaction.sql`UPDATE submissions SET state = 'queued', landing = ${continuing} WHERE id = ${member.id}`;
+      }
     });
   }
 
@@ -106,7 +113,8 @@ export class Publisher {
         spent AS (
           DELETE FROM proofs USING submissions member JOIN proofs used USING (effort_id, commit)
           WHERE member.id = ANY (${intent.members}) AND proofs.effort_id = used.effort_id AND proofs.gate_id < used.gate_id)
-        UPDATE submissions SET state = 'landed', outcome = ended.outcome, landed_as = landing->>'commit', note = 'pending', ended_at = now()
+        UPDATE submissions SET state = 'landed', outcome = ended.outcome, landed_as = landing->>'commit', note = 'pending',
+          ended_at = now(), stop = NULL, turn_until = NULL
         FROM jsonb_to_recordset(${json(outcomes)}) AS ended (id bigint, outcome jsonb) WHERE submissions.id = ended.id
         RETURNING effort, commit AS submitted, landed_as AS commit, ${target}::text AS gated`;
       await recordEvents(transaction, repository, 'landed', landed);
@@ -123,7 +131,8 @@ export class Publisher {
       const found = await transaction.sql<Submission>`
         WITH ended AS (DELETE FROM intents WHERE repository = ${repository} AND target = ${target} RETURNING members)
         SELECT id, effort_id, effort, commit, landing FROM submissions, ended WHERE id = ANY (members)`;
-      for (const { landing } of found) readLandingRecord(landing);
+      // This throws on a record from a later release, which leaves the intent and the records as they are.
+      for (const { landing } of found) readPublication(landing);
       if (found.length > 0) await settle(transaction, found);
       return found;
     });
@@ -136,8 +145,8 @@ export class Publisher {
 }
 
 function outcomeOf({ effort, commit: submitted, landing }: Submission): Outcome<Landed> {
-  const { commit, gated, jobs } = readLandingRecord(landing);
-  return succeed({ operation: 'accept', effort, submitted, commit, gated: gated.commit, ...jobCounts(jobs) }, [
+  const { commit, gated, jobs, advice } = readPublication(landing);
+  return succeed({ operation: 'accept', effort, submitted, commit, gated: gated.commit, advice, ...jobCounts(jobs) }, [
     step(['verify', commit], 'to check its signed note'),
   ]);
 }

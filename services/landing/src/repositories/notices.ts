@@ -8,6 +8,7 @@ export async function noticesOf(database: Database, repository: Repository): Pro
   const widened = await database.sql<{ job: string }>`
     SELECT job FROM job_records WHERE repository = ${repository.name} AND discredited <> '{}' ORDER BY job LIMIT 20`;
   return [
+    ...(repository.paused ? [`Publication is paused. ${repository.paused}`] : []),
     ...(repository.trouble ? [`Publication is paused. ${repository.trouble.message}`] : []),
     ...(board?.notices ?? []),
     ...widened.map(

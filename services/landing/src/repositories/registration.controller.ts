@@ -42,7 +42,8 @@ export class RegistrationController {
     if (known ? !reaches(actor, known.name) : actor.repositories !== null) {
       return refuse('forbidden', 'Only an admin of all repositories may register another.');
     }
-    const address = known ?? { identity, upstream: input.upstream };
+    const renews = actor.repositories === null && withoutCredentials(input.upstream) !== input.upstream;
+    const address = { identity, upstream: known && !renews ? known.upstream : input.upstream };
     const found = await reaching(address.upstream, async () => {
       const trunk = input.trunk ?? known?.trunk ?? (await (await this.mirrors.upstreamOf(address)).defaultBranch());
       return { trunk, tip: trunk && (await this.mirrors.read(address, `refs/heads/${trunk}`)) };
@@ -55,7 +56,8 @@ export class RegistrationController {
         step(['init'], 'once the trunk has a commit there, or landfall.toml names the right trunk'),
       ]);
     }
-    if (!known) return this.register({ ...address, name: input.name, trunk, tip, trouble: null });
+    if (!known) return this.register({ ...address, name: input.name, trunk, tip });
+    if (renews) await this.database.entities.update(Repository, known.name, address);
     if (trunk !== known.trunk && !(await this.changeTrunk(known, trunk, tip))) {
       return refuse('invalid_arguments', `The line for ${known.trunk} must be empty before the trunk can change.`, [
         step(['line'], 'to see what is in it'),
@@ -64,7 +66,7 @@ export class RegistrationController {
     return succeed({ ...viewOf({ ...known, trunk }), commit: tip, created: false });
   }
 
-  private async register(wanted: Repository): Answer<'admin.repositories.add'> {
+  private async register(wanted: Omit<Repository, 'trouble' | 'paused' | 'dropped'>): Answer<'admin.repositories.add'> {
     for (let number = 1; ; number++) {
       const name = number === 1 ? wanted.name : `${wanted.name.slice(0, 90)}-${number}`;
       const made = await this.database.sql`

@@ -9,6 +9,7 @@ import { UpstreamError } from '../mirror/upstream';
 import { withoutCredentials } from '../mirror/upstream-address';
 import { json } from '../storage/storable';
 import type { Repository, Trouble } from './repository.entity';
+import { lostLandings, pauseForLost } from './rewinds';
 
 const SOONEST_RETRY_MS = 500;
 const LATEST_RETRY_MS = 30_000;
@@ -38,17 +39,18 @@ export class Repositories {
   async refresh(repository: Repository): Promise<Outcome<Repository>> {
     const seen = await reaching(repository.upstream, () => this.mirrors.readTrunk(repository));
     if (!seen.ok) return seen;
-    if (seen.data !== repository.tip) {
-      await this.database.transaction(async (transaction) => {
-        // Only from the tip that was read before asking: a landing may have been recorded since.
-        const moved = await transaction.sql<object>`
+    if (seen.data === repository.tip) return succeed(repository);
+    const lost = await lostLandings(this.database, await this.mirrors.of(repository), repository, seen.data);
+    await this.database.transaction(async (transaction) => {
+      // Only from the tip that was read before asking: a landing may have been recorded since.
+      const moved = await transaction.sql<object>`
           UPDATE repositories SET tip = ${seen.data} WHERE name = ${repository.name} AND tip = ${repository.tip}
           RETURNING ${repository.tip}::text AS from, tip AS to`;
-        await recordEvents(transaction, repository.name, 'trunk_moved', moved);
-      });
-      this.changes.announce(topics.line(repository.name));
-    }
-    return succeed({ ...repository, tip: seen.data });
+      await recordEvents(transaction, repository.name, 'trunk_moved', moved);
+      if (moved.length > 0) await pauseForLost(transaction, repository.name, lost);
+    });
+    this.changes.announce(topics.line(repository.name));
+    return this.find(repository.name);
   }
 
   /** Each retry waits as long as the trouble has lasted so far, within bounds. */

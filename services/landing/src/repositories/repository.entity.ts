@@ -18,6 +18,10 @@ export class Repository {
   /** Where the trunk was last seen. The upstream is the authority. */
   @Column('text') tip!: string;
   @Column('jsonb', { nullable: true }) trouble!: Trouble | null;
+  /** Why nothing is published until an owner resumes the line. */
+  @Column('text', { nullable: true }) paused!: string | null;
+  /** Commits that had landed until the trunk was rewound. No standing grant brings one back. */
+  @Column('text', { array: true }) dropped!: string[];
 }
 
 export function trunkOf({ trunk, tip }: Repository): TrunkView {

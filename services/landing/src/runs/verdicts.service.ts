@@ -40,10 +40,16 @@ export class Verdicts {
     return output ? this.record(run, report, output) : this.retry(run, claim, 'its runner sent no usable output');
   }
 
-  /** The fault may have been a damaged snapshot, which no number of tries would get past. */
+  /** The fault may have been a damaged snapshot or artifact, which no number of tries would get past. */
   private async retry(run: Run, claim: string, fault: string): Promise<void> {
     const snapshot = await this.snapshots.mend(await this.repositories.get(run.repository), run.commit);
     if (snapshot) await this.database.sql`UPDATE runs SET snapshot = ${json(snapshot)} WHERE id = ${run.id}`;
+    for (const need of run.task.needs) {
+      if (await this.snapshots.isIntact(need)) continue;
+      // A result from no environment counts nowhere, so the job that made the artifact runs again.
+      await this.database
+        .sql`UPDATE runs SET environment = NULL WHERE repository = ${run.repository} AND output->>'key' = ${need.key}`;
+    }
     await this.claims.release(claim, fault);
   }
 

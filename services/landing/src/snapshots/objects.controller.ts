@@ -1,6 +1,4 @@
 import {
-  type Answer,
-  type Call,
   hasRole,
   type Limits,
   limitVariable,
@@ -15,7 +13,6 @@ import { Controller, Inject } from '@nestjs/common';
 import { Repositories } from '../repositories/repositories.service';
 import { Claims } from '../runs/claims.service';
 import { uploadsOf } from '../runs/run.entity';
-import { Sweeper } from './sweeper.service';
 import { transferKey } from './transfers.service';
 
 type Request = Requests['object.admit']['request'];
@@ -29,15 +26,9 @@ export class ObjectsController {
   constructor(
     private readonly repositories: Repositories,
     private readonly claims: Claims,
-    private readonly sweeper: Sweeper,
+
     @Inject(LIMITS) private readonly limits: Limits,
   ) {}
-
-  @Handles('prune')
-  async prune({ input }: Call<'prune'>): Answer<'prune'> {
-    const repository = await this.repositories.find(input.repository);
-    return repository.ok ? succeed({ objects: await this.sweeper.sweep(input.repository) }) : repository;
-  }
 
   @Handles('object.admit')
   async admit(request: Request): Promise<Outcome<Admitted>> {

@@ -4,6 +4,7 @@ import type { Snapshot } from '@landfall/contracts';
 import { Database, log, ObjectStore } from '@landfall/platform';
 import { digesting, packOf, unpack } from '@landfall/snapshots';
 import { Injectable } from '@nestjs/common';
+import type { Mirror } from '../mirror/mirror';
 import { Mirrors } from '../mirror/mirrors.service';
 import type { Repository } from '../repositories/repository.entity';
 
@@ -28,16 +29,27 @@ export class Snapshots {
   async keep(repository: Repository, commit: string): Promise<Snapshot> {
     const found = await this.find(repository.name, commit);
     if (found) return found;
-    const key = `snapshots/${repository.name}/${randomUUID()}`;
-    const { git } = await this.mirrors.of(repository);
-    const { bytes, digest } = digesting(packOf(git, commit, [repository.tip]));
-    await this.objects.put(key, bytes);
+    const { base, key, digest } = await this.write(repository, 'snapshots', commit);
     const [stored] = await this.database.sql<Snapshot>`
       INSERT INTO snapshots (repository, commit, base, key, digest)
-      VALUES (${repository.name}, ${commit}, ${repository.tip}, ${key}, ${digest()})
+      VALUES (${repository.name}, ${commit}, ${base}, ${key}, ${digest})
       ON CONFLICT (repository, commit) DO UPDATE SET used_at = now()
       RETURNING commit, base, key, digest`;
     return stored as Snapshot;
+  }
+
+  /** Writes the object alone. The caller must give it an owner, or it will be swept. */
+  async write(repository: Repository, folder: 'snapshots' | 'compositions', commit: string): Promise<Snapshot> {
+    const key = `${folder}/${repository.name}/${randomUUID()}`;
+    const { git } = await this.mirrors.of(repository);
+    const { bytes, digest } = digesting(packOf(git, commit, [repository.tip]));
+    await this.objects.put(key, bytes);
+    return { commit, base: repository.tip, key, digest: digest() };
+  }
+
+  /** True if this very object is whole, and the mirror now has its commit. */
+  async load(repository: Repository, snapshot: Snapshot): Promise<boolean> {
+    return (await this.isIntact(snapshot)) && this.unpack(await this.mirrors.of(repository), snapshot);
   }
 
   /** Sees that the mirror has the commit. False if it cannot, because no whole copy is left anywhere. */
@@ -45,9 +57,7 @@ export class Snapshots {
     const mirror = await this.mirrors.of(repository);
     if (await mirror.has(commit)) return true;
     const snapshot = await this.findIntact(repository.name, commit);
-    const pack = snapshot && (await mirror.has(snapshot.base)) && (await this.objects.get(snapshot.key));
-    if (pack) await unpack(mirror.git, pack);
-    return mirror.has(commit);
+    return snapshot !== undefined && this.unpack(mirror, snapshot);
   }
 
   /** A whole snapshot of the commit, made again from the mirror if the stored one is damaged. */
@@ -67,7 +77,13 @@ export class Snapshots {
     return undefined;
   }
 
-  private async isIntact(snapshot: Snapshot): Promise<boolean> {
+  private async unpack(mirror: Mirror, { commit, base, key }: Snapshot): Promise<boolean> {
+    const pack = !(await mirror.has(commit)) && (await mirror.has(base)) && (await this.objects.get(key));
+    if (pack) await unpack(mirror.git, pack);
+    return mirror.has(commit);
+  }
+
+  async isIntact(snapshot: Pick<Snapshot, 'key' | 'digest'>): Promise<boolean> {
     const stored = await this.objects.get(snapshot.key);
     if (!stored) return false;
     const { bytes, digest } = digesting(stored);

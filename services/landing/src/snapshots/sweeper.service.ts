@@ -41,13 +41,14 @@ export class Sweeper {
   private async unowned(repository: string): Promise<string[]> {
     const before = Date.now() - GRACES_FOR_BYTES_IN_TRANSIT * this.settings.graceMs;
     const old: string[] = [];
-    for (const kind of ['snapshots', 'uploads', 'transfers']) {
+    for (const kind of ['snapshots', 'compositions', 'uploads', 'transfers']) {
       for await (const { key, modified } of this.objects.list(`${kind}/${repository}`)) {
         if (modified.getTime() < before) old.push(key);
       }
     }
     const unowned = await this.database.sql<{ key: string }>`
-      SELECT unnest(${old}::text[]) AS key EXCEPT SELECT key FROM snapshots WHERE repository = ${repository}`;
+      SELECT unnest(${old}::text[]) AS key EXCEPT SELECT key FROM snapshots WHERE repository = ${repository}
+      EXCEPT SELECT landing#>>'{continuation,copy,key}' FROM submissions WHERE repository = ${repository} AND landing->'continuation' ? 'copy'`;
     return unowned.map(({ key }) => key);
   }
 }

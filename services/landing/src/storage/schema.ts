@@ -6,9 +6,10 @@ import { Intent } from '../publication/intent.entity';
 import { Repository } from '../repositories/repository.entity';
 import { Run } from '../runs/run.entity';
 import { firstTables } from './first-tables.migration';
+import { judgments } from './judgments.migration';
 
 export const schema: Schema = {
   name: 'landing',
   entities: [Effort, Gate, Intent, Repository, Run, Submission],
-  migrations: [firstTables],
+  migrations: [firstTables, judgments],
 };

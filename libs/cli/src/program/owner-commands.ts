@@ -1,0 +1,64 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Approval, ApproveOptions } from '../judgments/decide';
+import type { ShowOptions } from '../judgments/show';
+import { declare, duration, each, type Runs } from './declaration';
+
+const decisions = (): Promise<typeof import('../judgments/decide')> => import('../judgments/decide');
+
+export function declareOwnerCommands(program: Command, runs: Runs): void {
+  const line = declare(program, 'line', 'Show the landing queue', 'landfall line').action(
+    runs(async () => (await import('../repository/line')).line()),
+  );
+
+  declare(
+    line,
+    'extend <effort>',
+    'As an owner, lengthen a turn that waits for a variance',
+    'landfall line extend fix-login --by 10m',
+  )
+    .requiredOption('--by <duration>', 'how much longer the line waits', duration)
+    .action(runs(async (effort: string, options: { by: number }) => (await decisions()).extend(effort, options)));
+
+  declare(line, 'resume', 'As an owner, go on after the trunk was rewound', 'landfall line resume').action(
+    runs(async () => (await decisions()).resume()),
+  );
+
+  declare(program, 'inbox', 'List the decisions that wait for an owner', 'landfall inbox').action(
+    runs(async () => (await import('../judgments/inbox')).inbox()),
+  );
+
+  declare(
+    program,
+    'show [effort]',
+    'Read a submission or its retained composition',
+    'landfall show fix-login --file PLAN.md',
+  )
+    .option('--composition <receipt>', 'read the combined tree that this receipt names')
+    .option('--file <path>', 'print one whole file, and not the diff')
+    .action(
+      runs(async (effort: string | undefined, options: ShowOptions) =>
+        (await import('../judgments/show')).show(effort, options),
+      ),
+    );
+
+  declare(program, 'approve', 'As an owner, let exact commits land', 'landfall approve fix-login@3f2a9c1')
+    .argument('<effort@commit...>', 'a submission, with at least 7 digits of its commit', approvals)
+    .option('--variance <id>', 'let it land although this checkpoint is unmet; name each', each)
+    .option('--composition <receipt>', 'the receipt that was served with the decision')
+    .action(runs(async (wanted: Approval[], options: ApproveOptions) => (await decisions()).approve(wanted, options)));
+
+  declare(
+    program,
+    'reject <effort>',
+    'As an owner, return a submission',
+    'landfall reject fix-login --why "Keep the old form"',
+  )
+    .requiredOption('--why <text>', 'the reason, which its agent is shown')
+    .action(runs(async (effort: string, options: { why: string }) => (await decisions()).reject(effort, options)));
+}
+
+function approvals(text: string, earlier: Approval[] = []): Approval[] {
+  const [, effort, commit] = /^(.+)@([0-9a-f]{7,40})$/.exec(text) ?? [];
+  if (!effort || !commit) throw new InvalidArgumentError('Write EFFORT@COMMIT, as landfall line shows them.');
+  return [...earlier, { effort, commit }];
+}

@@ -1,0 +1,26 @@
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
+import { MESSAGE_BYTES, type Parcel } from '@landfall/contracts';
+import type { ObjectStore } from '../objects/object-store';
+
+/** Gives `send` a parcel of the value. If that takes an object, it lies under `folder` until `send` has ended. */
+export async function sendAsParcel<Value, Reply>(
+  objects: ObjectStore,
+  folder: string,
+  value: Value,
+  send: (parcel: Parcel<Value>) => Promise<Reply>,
+): Promise<Reply> {
+  const bytes = Buffer.from(JSON.stringify(value));
+  if (bytes.length < MESSAGE_BYTES / 2) return send({ value });
+  const key = `${folder}/${randomUUID()}`;
+  await objects.put(key, Readable.from(bytes));
+  return send({ key }).finally(() => objects.delete(key));
+}
+
+export async function openParcel<Value>(objects: ObjectStore, parcel: Parcel<Value>): Promise<Value> {
+  if ('value' in parcel) return parcel.value;
+  const bytes = await objects.get(parcel.key);
+  if (!bytes) throw new Error(`The parcel ${parcel.key} is gone.`);
+  return (await json(bytes)) as Value;
+}

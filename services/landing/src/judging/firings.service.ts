@@ -1,0 +1,84 @@
+import { type ChangedFile, type Fired, type Outcome, succeed, UNDO_CHECKPOINT } from '@landfall/contracts';
+import { Messenger, ObjectStore, sendAsParcel } from '@landfall/platform';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Definitions } from '../gates/definitions.service';
+import { Memo } from '../mirror/memo';
+import type { Mirror } from '../mirror/mirror';
+import { type Recent, undoneBy } from './undone';
+
+/** A change that an effort makes, from `base` to `commit`. */
+export interface Proposal {
+  repository: string;
+  effort: string;
+  base: string;
+  commit: string;
+}
+
+const RECENT_TIPS = 200;
+
+/** Reads a change from git, and asks the judgment service which checkpoints it fires. */
+@Injectable()
+export class Firings {
+  private readonly known = new LRUCache<string, Fired[]>({ max: 5000 });
+  private readonly tips = new Memo<Recent & { parent?: string }>(20 * RECENT_TIPS);
+
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly messenger: Messenger,
+    private readonly objects: ObjectStore,
+  ) {}
+
+  /** The checkpoints are those of `trunk`, which for a composition is its base. They never come from the change. */
+  async of(mirror: Mirror, proposal: Proposal, trunk = proposal.base): Promise<Outcome<Fired[]>> {
+    const question = [trunk, proposal.base, proposal.commit, proposal.effort].join(' ');
+    const known = this.known.get(question);
+    const fired = known ? succeed(known) : await this.ask(mirror, proposal, trunk);
+    if (fired.ok) this.known.set(question, fired.data);
+    return fired;
+  }
+
+  private async ask(mirror: Mirror, proposal: Proposal, trunk: string): Promise<Outcome<Fired[]>> {
+    const config = await this.definitions.configAt(mirror, trunk);
+    if (!config.ok) return succeed([]);
+    const { checkpoints } = config.data;
+    const changes = await this.changesOf(mirror, proposal);
+    const onlyBuiltIn = Object.keys(checkpoints).every((id) => id === UNDO_CHECKPOINT);
+    if (onlyBuiltIn && !changes.some(({ undoes }) => undoes)) return succeed([]);
+
+    if (Object.values(checkpoints).some(({ min_changed_lines }) => min_changed_lines > 0)) {
+      const lines = await mirror.changedLines(proposal.base, proposal.commit);
+      for (const change of changes) change.lines = lines.get(change.path);
+    }
+    const reply = await sendAsParcel(
+      this.objects,
+      `transfers/${proposal.repository}`,
+      { checkpoints, changes },
+      (parcel) => this.messenger.ask('judgment.fire', parcel),
+    );
+    return reply.ok ? succeed(reply.data.fired) : reply;
+  }
+
+  private async changesOf(mirror: Mirror, { base, commit, effort }: Proposal): Promise<ChangedFile[]> {
+    const recent: Recent[] = [];
+    for (let at: string | undefined = base; at && recent.length < RECENT_TIPS;) {
+      const tip: Recent & { parent?: string } = await this.tipAt(mirror, at);
+      recent.push(tip);
+      at = tip.parent;
+    }
+    // History before the first landing holds nothing to undo, and may be costly to compare.
+    const relevant = recent.slice(0, recent.findLastIndex((tip) => tip.effort !== null) + 1);
+    return (await mirror.changes(base, commit)).map((change) => ({
+      ...change,
+      undoes: undoneBy(change, effort, relevant),
+    }));
+  }
+
+  private tipAt(mirror: Mirror, commit: string): Promise<Recent & { parent?: string }> {
+    return this.tips.of(commit, async () => {
+      const { parents, effort } = await mirror.commit(commit);
+      const changes = effort !== null && parents[0] ? await mirror.changes(parents[0], commit) : [];
+      return { commit, effort, parent: parents[0], changes: new Map(changes.map((change) => [change.path, change])) };
+    });
+  }
+}

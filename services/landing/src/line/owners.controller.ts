@@ -1,0 +1,189 @@
+import {
+  type Answer,
+  approvalStep,
+  type Call,
+  type InboxItem,
+  LONGEST_WAIT_MS,
+  type Outcome,
+  refuse,
+  shortId,
+  step,
+  succeed,
+} from '@landfall/contracts';
+import { Database, Handles, pageOf } from '@landfall/platform';
+import { Controller } from '@nestjs/common';
+import { Changes } from '../changes/changes.service';
+import { topics } from '../changes/topics';
+import { Efforts } from '../efforts/efforts.service';
+import { varianceStep } from '../judging/stops';
+import { isFromLaterRelease } from '../publication/landing-record';
+import { Repositories } from '../repositories/repositories.service';
+import { type Decision, Decisions } from '../retention/decisions.service';
+import { writtenByLaterRelease } from '../retention/refusals';
+import { noSubmission, rejected } from './refusals';
+import type { Submission } from './submission.entity';
+import { Submissions } from './submissions.service';
+
+type Approvals = Call<'approve'>['input']['approvals'];
+
+/** An inbox of two hundred must fit in a message. `show` has the rest. */
+const LONGEST_QUOTE = 200;
+
+/** What only an owner may decide. Each decision is bound to the commit, or the receipt, that the owner saw. */
+@Controller()
+export class OwnersController {
+  constructor(
+    private readonly database: Database,
+    private readonly repositories: Repositories,
+    private readonly efforts: Efforts,
+    private readonly submissions: Submissions,
+    private readonly decisions: Decisions,
+    private readonly changes: Changes,
+  ) {}
+
+  @Handles('inbox')
+  async inbox({ input }: Call<'inbox'>): Answer<'inbox'> {
+    const repository = await this.repositories.find(input.repository);
+    if (!repository.ok) return repository;
+    const waiting = await this.database.sql<Submission & { total: number }>`
+      SELECT effort, agent, commit, state, ungranted, stop, turn_until, submitted_at, count(*) OVER () AS total FROM submissions
+      WHERE repository = ${input.repository} AND ended_at IS NULL AND state IN ('awaiting_approval', 'awaiting_variance') AND request IS NULL
+      ORDER BY turn_until, id OFFSET ${input.offset} LIMIT ${input.limit}`;
+    return succeed({
+      decisions: waiting.map(itemOf),
+      ...pageOf(waiting[0]?.total ?? input.offset, input.offset, waiting.length),
+    });
+  }
+
+  @Handles('approve')
+  async approve({ actor, input }: Call<'approve'>): Answer<'approve'> {
+    const decided = await this.database.transaction((transaction) =>
+      this.decide(transaction, input.repository, actor.name, input.approvals),
+    );
+    if (!decided.ok) return decided;
+    this.changes.announce(topics.line(input.repository));
+    for (const [submission, { request, rejoin }] of decided.data) {
+      const stop = (request ?? rejoin) ? await this.stopAfter(submission, Boolean(request?.variances)) : undefined;
+      if (stop) return stop;
+    }
+    return succeed({ approved: decided.data.map(([{ effort, commit }]) => ({ effort, commit })) }, [
+      step(['line'], 'to watch them land'),
+    ]);
+  }
+
+  @Handles('reject')
+  async reject(call: Call<'reject'>): Answer<'reject'> {
+    const effort = await this.efforts.actOn(call);
+    const ended = effort.ok
+      ? await this.submissions.remove(effort.data, 'returned', (entry) =>
+          rejected(entry, call.actor.name, call.input.why),
+        )
+      : effort;
+    if (!ended.ok) return ended;
+    return ended.data
+      ? succeed({ effort: ended.data.effort, commit: ended.data.commit })
+      : noSubmission(call.input.effort);
+  }
+
+  @Handles('line.resume')
+  async resume({ input }: Call<'line.resume'>): Answer<'line.resume'> {
+    const resumed = await this.database.sql`
+      UPDATE repositories SET paused = NULL WHERE name = ${input.repository} AND paused IS NOT NULL RETURNING name`;
+    if (resumed.length > 0) this.changes.announce(topics.line(input.repository));
+    return succeed({ resumed: resumed.length > 0 });
+  }
+
+  @Handles('line.extend')
+  async extend({ input }: Call<'line.extend'>): Answer<'line.extend'> {
+    const [extended] = await this.database.sql<{ turnUntil: Date }>`
+      UPDATE submissions SET turn_until = turn_until + ${input.by_ms} * interval '1 ms'
+      WHERE repository = ${input.repository} AND effort = ${input.effort} AND ended_at IS NULL
+        AND state = 'awaiting_variance' AND turn_until IS NOT NULL RETURNING turn_until`;
+    if (extended) return succeed({ effort: input.effort, turn_until: extended.turnUntil.toISOString() });
+    return refuse('not_found', `${input.effort} has no turn that waits for a variance.`, [
+      step(['inbox'], 'to see what waits'),
+    ]);
+  }
+
+  private async decide(
+    transaction: Database,
+    repository: string,
+    by: string,
+    approvals: Approvals,
+  ): Promise<Outcome<[Submission, Decision][]>> {
+    const consent = { by, at: new Date().toISOString() };
+    const live = await transaction.sql<Submission>`
+      SELECT * FROM submissions
+      WHERE repository = ${repository} AND ended_at IS NULL AND effort = ANY (${approvals.map(({ effort }) => effort)})
+      ORDER BY id FOR UPDATE`;
+    const decided: [Submission, Decision][] = [];
+    for (const { effort, commit, variances, composition } of approvals) {
+      const submission = live.find((each) => each.effort === effort);
+      if (!submission?.commit.startsWith(commit)) {
+        const cause = submission ? `now offers a different commit than ${shortId(commit)}` : 'has no submission';
+        return refuse('not_found', `${effort} ${cause}. Nothing was approved.`, [step(['inbox'], 'to see what waits')]);
+      }
+      if (isFromLaterRelease(submission.landing)) return writtenByLaterRelease(effort);
+      const word = { by, answers: { met: [], unmet: [] }, variances, consent, receipt: composition };
+      // A question for its agent is not the owner's to be served.
+      const concernsJudgment =
+        variances.length > 0 || composition !== undefined || submission.state !== 'awaiting_judgment';
+      const decision = concernsJudgment ? await this.submissions.weighWord(transaction, word, submission) : succeed({});
+      if (!decision.ok) return decision;
+      decided.push([submission, decision.data]);
+    }
+    for (const [submission, decision] of decided) {
+      await this.submissions.approve(transaction, submission, { kind: 'approval', ...consent });
+      await this.decisions.apply(transaction, submission, decision);
+    }
+    return succeed(decided);
+  }
+
+  /** Waits for the line to take a decision up, or to serve one that was asked for. Gives what stopped it, if anything. */
+  private async stopAfter({ id, effortId }: Submission, decided: boolean): Promise<Submission['stop']> {
+    const settled = ({ request, state }: Submission): boolean => request === null && (decided || state !== 'queued');
+    const last = await this.changes.watch(
+      [topics.effort(effortId)],
+      LONGEST_WAIT_MS,
+      () => this.submissions.get(id),
+      settled,
+    );
+    return last.request === null && (last.state === 'stale' || last.state === 'awaiting_variance') ? last.stop : null;
+  }
+}
+
+function itemOf({ effort, agent, commit, state, ungranted, stop, turnUntil, submittedAt }: Submission): InboxItem {
+  const facts = {
+    effort,
+    agent,
+    commit,
+    submitted_at: submittedAt.toISOString(),
+    turn_until: turnUntil?.toISOString() ?? null,
+  };
+  if (state === 'awaiting_approval') {
+    const paths = ungranted?.paths.slice(0, 5) ?? [];
+    return {
+      ...facts,
+      kind: 'approval',
+      paths,
+      checkpoints: [],
+      composition: null,
+      command: approvalStep(effort, commit).command,
+    };
+  }
+  const { composition, checkpoints: unmet = [] } = stop?.data.integration_judgment ?? {
+    composition: null,
+    checkpoints: stop?.data.checkpoints,
+  };
+  const checkpoints = unmet.map(({ id, question, why }) => ({
+    id,
+    question: question.slice(0, LONGEST_QUOTE),
+    why: why?.slice(0, LONGEST_QUOTE) ?? null,
+  }));
+  const { command } = varianceStep(
+    { effort, commit },
+    unmet.map(({ id }) => id),
+    composition,
+  );
+  return { ...facts, kind: 'variance', paths: [], checkpoints, composition, command };
+}

@@ -1,0 +1,61 @@
+import type { Snapshot } from '@landfall/contracts';
+import { Database, log, ObjectStore } from '@landfall/platform';
+import { Injectable } from '@nestjs/common';
+import type { Entry } from '../line/submission.entity';
+import { readLandingRecord, RECORD_VERSION } from '../publication/landing-record';
+import type { Repository } from '../repositories/repository.entity';
+import { Snapshots } from '../snapshots/snapshots.service';
+
+type Owner = Pick<Entry, 'id' | 'effort' | 'landing'>;
+
+/**
+ * The stored copies of retained compositions. Each belongs to one landing record, and the record lets go of it only
+ * once it is deleted, so that a second copy can never be made beside one that would not go.
+ */
+@Injectable()
+export class Copies {
+  constructor(
+    private readonly database: Database,
+    private readonly objects: ObjectStore,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  make(repository: Repository, commit: string): Promise<Snapshot> {
+    return this.snapshots.write(repository, 'compositions', commit);
+  }
+
+  /** For a copy that no record came to own. */
+  abandon(copy: Snapshot): Promise<void> {
+    return this.objects.delete(copy.key);
+  }
+
+  /** Deletes the record's copy, if it has one. Gives the failure, if there is one. */
+  async release({ id, effort, landing }: Owner, database = this.database): Promise<string | undefined> {
+    const copy = landing && readLandingRecord(landing).continuation?.copy;
+    if (!copy) return undefined;
+    try {
+      await this.objects.delete(copy.key);
+    } catch (err) {
+      log.warn({ err, effort, key: copy.key }, 'A retained copy could not be deleted');
+      return `${effort}: deleting ${copy.key} failed (${(err as NodeJS.ErrnoException).code ?? 'the log says why'}).`;
+    }
+    await database.sql`
+      UPDATE submissions SET landing = landing #- '{continuation,copy}'
+      WHERE id = ${id} AND landing#>>'{continuation,copy,key}' = ${copy.key}`;
+    return undefined;
+  }
+
+  /** Deletes each copy that is discarded, or whose submission has ended. */
+  async reclaim(repository: string): Promise<{ deleted: number; failures: string[] }> {
+    const spent = await this.database.sql<Owner>`
+      SELECT id, effort, landing FROM submissions
+      WHERE repository = ${repository} AND landing->'continuation' ? 'copy' AND (landing->'version')::integer <= ${RECORD_VERSION}
+        AND (ended_at IS NOT NULL OR landing->>'phase' = 'discarded')`;
+    const failures: string[] = [];
+    for (const owner of spent) {
+      const failure = await this.release(owner);
+      if (failure) failures.push(failure);
+    }
+    return { deleted: spent.length - failures.length, failures };
+  }
+}
