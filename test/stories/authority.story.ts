@@ -28,6 +28,34 @@ inEveryMode('authority', {}, (world) => {
     expect((await fleet.cli.print('verify')).stdout).toMatch(/approv.*owner/);
   });
 
+  test('lets stacked work land by itself once the protected work under it has', async () => {
+    const fleet = await world.fleet(guarded);
+    const [below] = await fleet.prove(touchesSecrets('a'));
+    const above = await fleet.commit(adds('b'), 'a');
+    await above.cli.must('done');
+    for (const effort of [below, above]) expect(await effort.accept()).toBeRefused('awaiting_approval');
+
+    await fleet.approve(below);
+
+    await fleet.lands(above);
+  });
+
+  test('lists what waits for an owner, shows it, and returns what the owner rejects', async () => {
+    const fleet = await world.fleet(guarded);
+    const [effort] = await fleet.prove(touchesSecrets('a'));
+    await effort.accept();
+
+    const inbox = await fleet.owner.run('inbox');
+    expect(inbox).toMatchObject({ data: { decisions: [{ effort: 'a', kind: 'approval', paths: ['secrets/a'] }] } });
+    expect((await fleet.owner.print('show', 'a')).stdout).toContain('+++ b/a.txt');
+    expect(await fleet.cli.run('reject', 'a', '--why', 'No.')).toBeRefused('forbidden');
+    expect(await fleet.owner.run('reject', 'a', '--why', 'Keep out of there.')).toSucceed();
+
+    expect(await effort.outcome()).toBeRefused('rejected', 'Keep out of there.');
+    expect(await fleet.owner.run('inbox')).toMatchObject({ data: { decisions: [] } });
+    expect(await effort.accept()).toBeRefused('awaiting_approval');
+  });
+
   test('takes an owner’s confirmation, and not an agent’s', async () => {
     const fleet = await world.fleet(guarded);
     const [effort] = await fleet.prove(touchesSecrets('a'));

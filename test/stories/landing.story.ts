@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { adds, clashesWith, inEveryMode, until, writes } from '../harness/story';
+import { adds, clashesWith, editsRow, inEveryMode, plan, until, writes } from '../harness/story';
 
 const edits = (name: string, text: string) => adds(name, { 'README.md': text });
 
@@ -73,6 +73,25 @@ inEveryMode('landing', {}, (world) => {
     await effort.commit({ 'README.md': 'Both.\n' });
     await effort.cli.must('done');
     expect(await effort.accept()).toMatchObject({ ok: true, data: { jobs_run: 0 } });
+  });
+
+  test('names the landing that a conflict is with, and not just the last to touch the file', async () => {
+    const fleet = await world.fleet({ files: { 'PLAN.md': plan() } });
+    const [effort] = await fleet.prove(editsRow('a', 1));
+    await fleet.land(editsRow('rival', 1));
+    await fleet.land(editsRow('bystander', 20));
+
+    expect((await effort.accept()).data.clashes_with?.effort).toBe('rival');
+  });
+
+  test('loses no file when both sides move files between folders', async () => {
+    const [hello, globe] = ['hello\n'.repeat(20), 'world\n'.repeat(20)];
+    const fleet = await world.fleet({ files: { 'tools/hello': hello, world: globe } });
+    const [effort] = await fleet.prove(writes('a', { 'tools/hello': null, hello, world: `${globe}edited\n` }));
+    await fleet.land(writes('b', { world: null, 'tools/world': globe }));
+
+    expect(await effort.accept()).toSucceed();
+    expect(await fleet.upstream.read('tools/world')).toContain('edited');
   });
 
   test('holds a conflict with unlanded work until that work’s fate is known', async () => {

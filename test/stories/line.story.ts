@@ -170,6 +170,21 @@ inEveryMode('the line', {}, (world) => {
     expect(world.deployment.log()).not.toContain(`"repository":"${fleet.repository}","kind":"flake"`);
   });
 
+  test('blames after one failure once a job is steady, and needs two again after a flake', async () => {
+    const fleet = await world.fleet();
+    const [first, second] = await fleet.prove(clashesWith('a', 'z'), clashesWith('b', 'z'));
+    await fleet.land(adds('z'));
+    const setRecord = (change: string) =>
+      world.query(`UPDATE landing.job_records SET ${change} WHERE repository = $1`, [fleet.repository]);
+
+    await setRecord('passes = 1000');
+    expect(await first.accept()).toBeRefused('gate_failed');
+    await setRecord('flakes = 1');
+    expect(await second.accept()).toBeRefused('gate_failed');
+
+    expect(fleet.stage.runs().map(({ holds }) => holds.join())).toEqual(['a,z', 'b,z', 'b,z']);
+  });
+
   test('retries a job that exits 75, and neither caches it nor blames anyone', async () => {
     const fleet = await world.fleet({ gate: (stage) => stage.job('test', '[ ! -e "$STAGE/outage" ] || exit 75') });
     const [effort] = await fleet.prove(adds('a'));

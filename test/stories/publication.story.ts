@@ -38,6 +38,25 @@ inEveryMode('publication', {}, (world) => {
     expect(await effort.accept()).toSucceed();
   });
 
+  test('pauses when the trunk is rewound, and brings lost work back only on an owner’s word', async () => {
+    const fleet = await world.fleet();
+    const [waiting] = await fleet.prove(adds('c'));
+    const start = await fleet.upstream.head();
+    await fleet.land(adds('lost'));
+    await fleet.clone.git.run(['fetch', '--quiet']);
+    const forked = await fleet.commit(adds('b'), 'origin/main');
+    await forked.cli.must('done');
+    await fleet.upstream.git.run(['update-ref', 'refs/heads/main', start]);
+
+    await fleet.submit(waiting);
+    await fleet.waitsOn(waiting, /owner to resume/);
+    expect((await fleet.line()).notices.join()).toMatch(/rewound, and lost 1 landing: lost/);
+    expect(await fleet.owner.run('line', 'resume')).toSucceed();
+
+    expect(await waiting.outcome()).toSucceed();
+    expect(await forked.accept()).toBeRefused('awaiting_approval', 'lost.txt');
+  });
+
   test('pauses on a refusal by policy, quotes it, keeps the entries, and goes on by itself', async () => {
     const [fleet, other] = await Promise.all([world.fleet(), world.fleet()]);
     const [first, second, third] = await fleet.prove(adds('a'), adds('b'), adds('c'));

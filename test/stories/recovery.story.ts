@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { expect, test } from '@jest/globals';
-import { adds, CHECK, type Fleet, inEveryMode, several, until } from '../harness/story';
+import { adds, CHECK, type Fleet, inEveryMode, several, until, watchingPlan } from '../harness/story';
 
 const options = {
   expectsFaults: true,
@@ -9,17 +9,13 @@ const options = {
 };
 
 inEveryMode('recovery', options, (world) => {
-  const objectsOf = async (fleet: Fleet, kind: string) => {
-    const keys: string[] = [];
-    for await (const { key } of world.deployment.objects.list(`${kind}/${fleet.repository}`)) keys.push(key);
-    return keys;
-  };
   /** Stops the trunk's push in a hook, kills the service there, and lets the hook end as `ending` says. */
   const dieIn = async (
     fleet: Fleet,
     hook: 'pre-receive' | 'post-receive',
     ending: string,
     begin: () => Promise<unknown>,
+    meanwhile?: () => Promise<unknown>,
   ) => {
     const { path } = fleet.stage;
     await fleet.upstream.hook(
@@ -28,9 +24,7 @@ inEveryMode('recovery', options, (world) => {
     );
     await begin();
     await until(() => fleet.stage.has('pushing'));
-    expect(
-      await world.query(`SELECT landing->'version' AS version FROM landing.submissions WHERE state = 'publishing'`),
-    ).toContainEqual({ version: 1 });
+    await meanwhile?.();
     await world.deployment.kill('landing');
     await fleet.upstream.hook(hook, null);
     fleet.stage.set('dead');
@@ -50,6 +44,44 @@ inEveryMode('recovery', options, (world) => {
     for (const { data } of await fleet.outcomes(first, second))
       expect(await fleet.cli.run('verify', String(data.commit))).toSucceed();
     expect(await fleet.upstream.landed()).toEqual(['a', 'b']);
+  });
+
+  test('finishes a landing that the release before recorded as version 1', async () => {
+    const fleet = await world.fleet();
+    const [effort] = await fleet.prove(adds('a'));
+    const asVersion1 = `
+      UPDATE landing.submissions SET landing = jsonb_build_object('version', 1, 'expected', landing->'expected', 'commit', landing->'commit')
+        || ((landing->'publication') - '{conclusions,variances,advice}'::text[]) WHERE state = 'publishing' RETURNING id`;
+    const downgrade = async () => expect(await world.query(asVersion1)).toHaveLength(1);
+    await dieIn(fleet, 'pre-receive', 'exit 1', () => fleet.submit(effort), downgrade);
+
+    await world.deployment.restart();
+
+    expect(await effort.outcome()).toSucceed();
+    expect(await fleet.cli.run('verify')).toSucceed();
+  });
+
+  test('keeps a retained landing through a restart, for a replica that has never seen it', async () => {
+    const fleet = await world.fleet(watchingPlan);
+    const { effort, receipt } = await fleet.stopAtPlan();
+
+    await Promise.all([world.deployment.kill('landing'), world.deployment.kill('judgment')]);
+    await world.wipeMirrors();
+    await world.deployment.restart();
+
+    expect(await effort.answer(receipt)).toMatchObject({ ok: true, data: { jobs_run: 1 } });
+  });
+
+  test('makes an artifact again if its stored copy is lost', async () => {
+    const fleet = await world.fleet({
+      gate: (stage) =>
+        stage.job('build', 'echo 1 > out', 'artifacts = ["out"]\ninputs = ["src"]') +
+        stage.job('test', 'cat out', 'needs = ["build"]'),
+    });
+    await fleet.prove(adds('a'));
+    for (const key of await fleet.objects('outputs')) await world.deployment.objects.delete(key);
+
+    expect(await (await fleet.commit(adds('b'))).done()).toMatchObject({ ok: true, data: { jobs_run: 2 } });
   });
 
   test('gives a vanished runner’s job to another', async () => {
@@ -80,8 +112,8 @@ inEveryMode('recovery', options, (world) => {
     await until(async () => {
       await fleet.api.call('prune', { repository: fleet.repository });
       return (
-        (await Promise.all(['snapshots', 'uploads', 'transfers'].map((kind) => objectsOf(fleet, kind)))).flat()
-          .length === 0
+        (await Promise.all(['snapshots', 'uploads', 'transfers'].map((kind) => fleet.objects(kind)))).flat().length ===
+        0
       );
     });
   });
@@ -93,7 +125,7 @@ inEveryMode('recovery', options, (world) => {
 
     await fleet.cli.must('worktree', 'drop', 'b');
     await until(
-      async () => (await fleet.cli.run('worktree', 'prune')).ok && (await objectsOf(fleet, 'snapshots')).length < 2,
+      async () => (await fleet.cli.run('worktree', 'prune')).ok && (await fleet.objects('snapshots')).length < 2,
     );
 
     expect(await fleet.clone.git.run(['for-each-ref', '--contains', head, '--format=%(refname)'])).toMatch(
@@ -106,7 +138,7 @@ inEveryMode('recovery', options, (world) => {
   test('asks for a commit again if every copy of it is damaged, and then lands it without a job', async () => {
     const fleet = await world.fleet();
     const [effort] = await fleet.prove(adds('a'));
-    for (const key of await objectsOf(fleet, 'snapshots'))
+    for (const key of await fleet.objects('snapshots'))
       await world.deployment.objects.put(key, Readable.from('damaged'));
     await world.wipeMirrors();
 
