@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { basename } from 'node:path';
-import { mend, receipts, rename, work } from './shop';
+import { checkpoint, firstPlan, mend, planners, receipts, rename, work } from './shop';
 import type { Studio } from './studio';
 import { Terminal } from './terminal';
 import { say } from './transcript';
@@ -10,6 +10,8 @@ interface Scene {
   /** Throws if anything differs from what it says. */
   play(studio: Studio): Promise<void>;
 }
+
+const AWAITING = 3;
 
 const efforts = (studio: Studio) => work.map(({ name }) => studio.effort(name));
 
@@ -81,9 +83,37 @@ export const scenes: Scene[] = [
     },
   },
   {
+    title: 'Ask what no test can',
+    async play(studio) {
+      const { clone, upstream } = studio;
+      say('The owner adds PLAN.md, and a checkpoint: whoever changes it must say whether it is still consistent.');
+      await upstream.push({ ...firstPlan, 'landfall.toml': `${await upstream.read('landfall.toml')}\n${checkpoint}` });
+      for (const { name, files, message } of planners) {
+        await clone.cli.must('start', name);
+        await studio.effort(name).commit(files, message);
+      }
+      const [first, second] = [studio.effort(planners[0].name), studio.effort(planners[1].name)];
+      say('Two agents edit different rows. Each is asked about its own change, and answers.');
+      await first.type('landfall done', AWAITING);
+      await first.type('landfall done --met plan');
+      await second.cli.run('done');
+      await second.type('landfall done --met plan');
+      await first.type('landfall accept');
+
+      say(
+        'Git can merge the two, but nobody has read the result. So the second is asked again, about the combined file.',
+      );
+      const stop = await second.type('landfall accept', AWAITING);
+      const [, answer] = /landfall (accept --met plan --composition \w+)/.exec(stop) ?? [];
+      say('It holds. The same landing goes on, with one gate and no new Proof.');
+      await second.type(`landfall ${answer}`);
+      assert.match(await upstream.read('PLAN.md'), /half price[^]*Double the order/);
+    },
+  },
+  {
     title: 'Look at the trunk',
     async play({ clone, upstream }) {
-      say('Every landing carries a signed note of the gate that it passed.');
+      say('Every landing carries a signed note of the gate that it passed, and of what was judged.');
       await clone.type('landfall verify');
       say('And the upstream is plain git.');
       await clone.git.run(['fetch', '--quiet']);

@@ -64,3 +64,21 @@ export const work = [rename, receipts, discounts, shipping];
 
 /** It mends the clash, whichever of the two was returned. */
 export const mend = { message: 'Call formatPrice() in receipts', files: receipt('formatPrice') };
+
+/** Its rows are far enough apart that git merges edits to different ones. */
+function plan(sale: string, stock: string): Files {
+  return {
+    'PLAN.md': `# Plan\n\n## Sales\n${sale}\n\n## Suppliers\nOne, who needs a month's notice.\n\n## Stock\n${stock}\n`,
+  };
+}
+
+const [NO_SALE, FULL_STOCK] = ['None planned.', 'Keep every tea in stock.'];
+
+export const firstPlan = plan(NO_SALE, FULL_STOCK);
+
+export const checkpoint = '\n[checkpoints.plan]\npaths = ["PLAN.md"]\nquestion = "Is the plan still consistent?"\n';
+
+export const planners: [Work, Work] = [
+  { name: 'sale', message: 'Plan a sale', files: plan('Green tea at half price in March.', FULL_STOCK) },
+  { name: 'stock', message: 'Stock up for spring', files: plan(NO_SALE, 'Double the order of green tea in January.') },
+];

@@ -36,12 +36,12 @@ export class Terminal extends Clone {
     return new Terminal(this.cli.in(directory), this.interrupted);
   }
 
-  /** Runs a command that must succeed. */
-  async type(line: CommandLine): Promise<string> {
+  /** Runs a command that must succeed, or must end with the given status. */
+  async type(line: CommandLine, status = 0): Promise<string> {
     showCommand(this.path, line);
     const { output, exit } = await this.run(line);
     showOutput(output);
-    assert.equal(exit, 0, `${line} exited with ${exit}.`);
+    assert.equal(exit, status, `${line} exited with ${exit}.`);
     return output;
   }
 

@@ -26,7 +26,7 @@ function linesOfQuestion(question: Question): string[] {
     undoes.length > 0 && `It undoes ${landingsOf(undoes)}.`,
     same_subject !== null &&
       why === null &&
-      `The subject ${same_subject ? 'is the same as' : 'has changed since'} when this was last asked.`,
+      `The subject ${same_subject ? 'is the same as when' : 'has changed since'} this was last asked.`,
   ];
   const heading =
     since &&

@@ -34,7 +34,7 @@ export function declareServerCommands(program: Command, runs: Runs): void {
     token,
     'create',
     'Make a token, which is shown once',
-    'landfall admin token create --role agent --name ada --ttl 30d',
+    'landfall admin token create --role agent --name build-agent --ttl 30d',
   )
     .addOption(new Option('--role <role>', 'what it may do').choices(Object.keys(ROLES)).makeOptionMandatory())
     .requiredOption('--name <name>', 'who holds it; efforts belong to this name')

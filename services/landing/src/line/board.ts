@@ -51,7 +51,7 @@ export function rowOf(
     return { ...row, state: 'waiting', waits_on: `the upstream: ${trouble.message.slice(0, 600)}` };
   }
   if (entry.state === 'publishing') return { ...row, state: entry.state, waits_on: 'the push' };
-  return row ?? { state: 'queued', waits_on: 'its turn to be composed' };
+  return row ?? { state: 'queued', waits_on: 'being composed' };
 }
 
 export function drawBoard(chain: Chain, plan: Plan, charged: Entry[], pool: Pool): Board {

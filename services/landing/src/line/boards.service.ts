@@ -10,6 +10,8 @@ import { json } from '../storage/storable';
 import { type Board, type BoardRow, rowOf } from './board';
 import type { Submission } from './submission.entity';
 
+const HEARD: BoardRow = { state: 'queued', waits_on: 'a check that its composition is still current' };
+
 @Injectable()
 export class Boards {
   constructor(
@@ -32,7 +34,8 @@ export class Boards {
          WHERE repository = ${entry.repository} AND ended_at IS NULL AND position <= ${entry.position}
            AND holds_place) AS place
       FROM repositories LEFT JOIN boards ON repository = name WHERE name = ${entry.repository}`;
-    const { state, waits_on } = rowOf(await this.repositories.get(entry.repository), entry, found?.row ?? null);
+    const row = entry.request ? HEARD : rowOf(await this.repositories.get(entry.repository), entry, found?.row ?? null);
+    const { state, waits_on } = row;
     return { state, waits_on, place: entry.holdsPlace ? (found?.place ?? null) : null, jobs: found?.jobs ?? [] };
   }
 

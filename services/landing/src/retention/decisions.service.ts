@@ -55,7 +55,10 @@ export class Decisions {
     if (record) return succeed(record.phase === 'awaiting-judgment' && !live.request ? { request: {} } : {});
 
     // Whoever comes back to a stale decision is asking for it again, and the Proof does not know what it was about.
-const variances = word.variances.length > 0 && live?.state !== 'stale' ? variancesOn(unmetIn(proof), word, null) : succeed(undefined);
+    const variances =
+      word.variances.length > 0 && live?.state !== 'stale'
+        ? variancesOn(unmetIn(proof), word, null)
+        : succeed(undefined);
     if (!variances.ok) return variances;
     if (live?.state !== 'stale' && live?.state !== 'awaiting_variance') return succeed({ variances: variances.data });
     const failure = await this.copies.release(live, transaction);
