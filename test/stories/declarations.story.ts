@@ -91,6 +91,14 @@ inEveryMode('questions about an author’s own change', {}, (world) => {
     expect(await effort.done()).toBeRefused('awaiting_declaration');
   });
 
+  test('keeps asking while the trunk’s configuration is broken', async () => {
+    const fleet = await world.fleet(watchingPlan);
+    await fleet.upstream.push({ 'landfall.toml': 'oops' });
+    await fleet.cli.run('doctor');
+
+    expect(await (await fleet.commit(editsRow('a', 1))).done()).toBeRefused('awaiting_declaration');
+  });
+
   test('keeps a Proof when the trunk gains a checkpoint, and asks at the landing', async () => {
     const fleet = await world.fleet({ files: watchingPlan.files });
     const [effort] = await fleet.prove(editsRow('a', 1));

@@ -97,6 +97,16 @@ inEveryMode('a retained composition', { expectsFaults: true }, (world) => {
     expect(fleet.stage.runs().filter(({ holds }) => holds.join() === 'first,later')).toHaveLength(1);
   });
 
+  test('is never made again by a call that quotes a receipt', async () => {
+    const fleet = await world.fleet(watchingPlan);
+    const { effort, receipt } = await fleet.stopAtPlan();
+    await effort.answer(receipt, ...UNMET);
+    await fleet.land(adds('other'));
+
+    expect(receiptIn(await effort.answer(receipt, ...UNMET))).toBe(receipt);
+    expect(fleet.stage.runs()).toEqual([]);
+  });
+
   test('is served again when an owner asks for a decision that had gone stale', async () => {
     const fleet = await world.fleet(watchingPlan);
     const { effort, receipt } = await fleet.stopAtPlan();
@@ -131,6 +141,20 @@ inEveryMode('a retained composition', { expectsFaults: true }, (world) => {
     expect(await fleet.cli.run('worktree', 'prune')).toSucceed();
     expect(await fleet.objects('compositions')).toEqual([]);
     expect(await effort.accept()).toBeRefused('awaiting_judgment');
+  });
+
+  test('does not rejoin the line while its stale copy cannot be deleted', async () => {
+    const fleet = await world.fleet(watchingPlan);
+    const { effort } = await fleet.stopAtPlan();
+    const [key] = await fleet.objects('compositions');
+    await alterRecord(fleet, '{continuation,copy,key}', `compositions/${fleet.repository}/.`);
+    await fleet.land(adds('other'));
+
+    expect(await effort.accept()).toBeRefused('cleanup_failed');
+    await alterRecord(fleet, '{continuation,copy,key}', key);
+
+    expect(await effort.accept()).toBeRefused('awaiting_judgment');
+    expect(await fleet.objects('compositions')).toEqual([expect.not.stringMatching(String(key))]);
   });
 
   test('survives any agent’s prune while its submission stands, and is reclaimed once its copy is gone', async () => {

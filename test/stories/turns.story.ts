@@ -160,6 +160,7 @@ inEveryMode('turns', {}, (world) => {
       { effort: 'second', place: 1 },
       { effort: 'later', place: 2 },
     ]);
+    expect(await turnEnd()).toBeGreaterThanOrEqual(opened + 600_000);
     await fleet.owner.in(effort.path).must('accept', '--confirmed', '--variance', 'plan', '--composition', fresh);
     expect(await later.outcome()).toSucceed();
   });

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { type Envelope, type LandingStatement, NOTES_REF } from '@landfall/contracts';
 import {
   adds,
   editsRow,
@@ -90,6 +91,33 @@ inEveryMode('variances', {}, (world) => {
     expect(await fleet.objects('compositions')).toEqual([]);
     expect(await owner.run('accept', '--confirmed', '--variance', 'other')).toBeRefused('invalid_arguments');
     expect(await owner.run('accept', ...VARIANCE)).toMatchObject({ ok: true, data: { jobs_run: 0 } });
+  });
+
+  test('decides a direct landing on what is unmet now, and not on all that the Proof once held', async () => {
+    const notes = PLAN_CHECKPOINT.replace('.plan', '.notes').replace('PLAN.md', 'NOTES.md');
+    const fleet = await world.fleet({ ...watchingPlan, gate: (stage) => stage.job('test') + PLAN_CHECKPOINT + notes });
+    const [below] = await fleet.prove(adds('below', { 'NOTES.md': '' }));
+    const above = await fleet.commit(editsRow('above', 1), 'below');
+    await above.prove(...UNMET, '--unmet', 'notes', '--why', 'Not mine.');
+    await below.cli.must('accept');
+
+    expect((await above.accept()).next[0]?.command).toBe('landfall accept --confirmed --variance plan');
+    expect(await fleet.owner.in(above.path).run('accept', ...VARIANCE)).toSucceed();
+  });
+
+  test('signs the Proof that stands at the landing, if a conclusion was changed after submission', async () => {
+    const fleet = await world.fleet(watchingPlan);
+    const effort = await provenUnmet(fleet);
+    await effort.accept();
+
+    expect(await effort.done('--met', 'plan', ...UNMET)).toBeRefused('invalid_arguments', 'both');
+    await effort.cli.must('done', '--met', 'plan');
+    await effort.cli.must('accept');
+
+    await fleet.cli.must('verify');
+    const payloadOf = ({ payload }: Envelope) => Buffer.from(payload, 'base64').toString();
+    const note = JSON.parse(await fleet.upstream.git.run(['notes', '--ref', NOTES_REF, 'show', 'main'])) as Envelope;
+    expect(payloadOf((JSON.parse(payloadOf(note)) as LandingStatement).proof)).toContain('"verdict":"met"');
   });
 
   test('discards a retained composition that a direct landing supersedes', async () => {

@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Git } from '@landfall/git';
+import { configEnv, Git } from '@landfall/git';
 import { userEnvironment } from '../deployment';
 
 /** Content by path. Null deletes. */
@@ -12,6 +12,7 @@ export function authorEnvironment(): NodeJS.ProcessEnv {
     ...userEnvironment(),
     GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_CONFIG_NOSYSTEM: '1',
+    ...configEnv({ 'maintenance.auto': 'false' }),
     GIT_AUTHOR_NAME: 'Agent',
     GIT_AUTHOR_EMAIL: 'agent@example.com',
     GIT_COMMITTER_NAME: 'Agent',

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Client } from '@landfall/client';
-import type { LineRow, Outcome, Output, Role } from '@landfall/contracts';
+import type { LineRow, Output, Role } from '@landfall/contracts';
 import type { Deployment } from '../deployment';
 import { type Change, editsRow, plan } from './changes';
 import { Cli, type Reply } from './cli';
 import type { Clone, Files } from './clone';
 import { Effort, receiptIn } from './effort';
+import { acceptOverHttp, dataOf, proveOverHttp } from './over-http';
 import { Stage } from './stage';
 import { until } from './until';
 import { Upstream } from './upstream';
@@ -28,11 +29,6 @@ export const watchingPlan: Project = {
   gate: (stage) => stage.job('test') + PLAN_CHECKPOINT,
   files: { 'PLAN.md': plan() },
 };
-
-export function dataOf<Data>(outcome: Outcome<Data>): Data {
-  if (!outcome.ok) throw new Error(`${outcome.error.code}: ${outcome.error.message}`);
-  return outcome.data;
-}
 
 /** One repository on a running Landfall, with an agent, an owner and an upstream of its own. */
 export class Fleet {
@@ -89,7 +85,7 @@ export class Fleet {
   async prove<Changes extends Change[]>(...changes: Changes): Promise<{ [Index in keyof Changes]: Effort }> {
     const efforts: Effort[] = [];
     for (const change of changes) efforts.push(await this.commit(change));
-    await Promise.all(efforts.map((effort) => effort.prove()));
+    await Promise.all(efforts.map((effort) => proveOverHttp(this.api, this.repository, effort)));
     this.stage.forget();
     return efforts as { [Index in keyof Changes]: Effort };
   }
@@ -97,7 +93,7 @@ export class Fleet {
   /** Lands a change, so that the efforts proven before it are behind the trunk. */
   async land(change: Change): Promise<Effort> {
     const [effort] = await this.prove(change);
-    await effort.cli.must('accept');
+    dataOf(await acceptOverHttp(this.api, this.repository, effort));
     this.stage.forget();
     return effort;
   }
@@ -105,7 +101,7 @@ export class Fleet {
   /** In a project that watches the plan: `second` stopped at its question, because `first` has edited another row. */
   async stopAtPlan(): Promise<{ effort: Effort; stop: Reply; receipt: string }> {
     const [first, effort] = await this.prove(editsRow('first', 1), editsRow('second', 9));
-    await first.cli.must('accept');
+    dataOf(await acceptOverHttp(this.api, this.repository, first));
     const stop = await effort.accept();
     return { effort, stop, receipt: receiptIn(stop) };
   }

@@ -3,6 +3,7 @@ export * from './cli';
 export * from './clone';
 export * from './effort';
 export * from './fleet';
+export * from './over-http';
 export * from './stage';
 export * from './until';
 export * from './upstream';

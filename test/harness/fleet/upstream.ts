@@ -1,4 +1,4 @@
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Clone, type Files } from './clone';
 
@@ -16,8 +16,9 @@ export class Upstream extends Clone {
   static async create(path: string, trunk = 'main'): Promise<Upstream> {
     await mkdir(path, { recursive: true });
     const upstream = new Upstream(path, trunk);
-    await upstream.git.run(['init', '--quiet', '--bare', `--initial-branch=${trunk}`]);
-    await upstream.git.run(['config', 'core.logAllRefUpdates', 'true']);
+    await upstream.git.run(['init', '--quiet', '--bare', '--template=', `--initial-branch=${trunk}`]);
+    await appendFile(join(path, 'config'), '[core]\nlogAllRefUpdates = true\n');
+    await mkdir(join(path, 'hooks'));
     return upstream;
   }
 

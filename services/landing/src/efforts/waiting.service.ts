@@ -20,7 +20,7 @@ import type { Gate } from '../gates/gate.entity';
 import { Gates } from '../gates/gates.service';
 import { jobCounts } from '../gates/job-views';
 import { Boards } from '../line/boards.service';
-import { awaitingApproval } from '../line/refusals';
+import { stopOf } from '../line/refusals';
 import type { Submission } from '../line/submission.entity';
 import { Submissions } from '../line/submissions.service';
 import type { Effort } from './effort.entity';
@@ -118,13 +118,6 @@ export class Waiting {
   private async progressOfSubmission(submission: Submission): Promise<ProgressView> {
     return marked({ operation: 'accept', commit: submission.commit, ...(await this.boards.progressOf(submission)) });
   }
-}
-
-/** Why the submission waits for a person or an agent, unless one has spoken and the line has yet to hear it. */
-function stopOf(submission: Submission): Refusal | null {
-  const { state, request, stop } = submission;
-  if (state === 'awaiting_approval') return awaitingApproval(submission);
-  return request === null && ['awaiting_judgment', 'awaiting_variance', 'stale'].includes(state) ? stop : null;
 }
 
 function marked(progress: Omit<ProgressView, 'mark'>): ProgressView {

@@ -1,6 +1,7 @@
 import {
   type Config,
   CONFIG_FILE,
+  configSchema,
   type Limits,
   limitVariable,
   type Outcome,
@@ -15,6 +16,9 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Memo } from '../mirror/memo';
 import type { Mirror } from '../mirror/mirror';
 import { defineGate, type GateDefinition, type Source } from './definition';
+
+/** What holds on a trunk that has no usable configuration. */
+export const UNCONFIGURED = configSchema.parse({});
 
 /** Reads what a commit says about its own gate. */
 @Injectable()

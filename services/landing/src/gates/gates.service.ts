@@ -89,6 +89,9 @@ export class Gates {
         DO UPDATE SET gate_id = excluded.gate_id, envelope = excluded.envelope, conclusions = excluded.conclusions
         RETURNING ${name}::text AS effort, commit`;
       await recordEvents(transaction, repository, 'proven', proven);
+      // A submission of this commit must not land with a Proof whose conclusions have since been changed.
+      await transaction.sql`
+        UPDATE submissions SET proof = ${json(envelope)} WHERE effort_id = ${effort.id} AND commit = ${gated.commit} AND ended_at IS NULL`;
     });
     this.changes.announce(topics.effort(effort.id));
   }

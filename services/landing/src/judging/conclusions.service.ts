@@ -85,9 +85,10 @@ export class Conclusions {
   }
 }
 
-/** The answers that say something other than what is already concluded. */
+/** The answers that say something other than what is already concluded. A contradiction is kept, to be refused. */
 export function newsIn({ met, unmet }: Answers, concluded: Conclusion[]): Answers {
   const isNew = (id: string, verdict: string, why: string | null): boolean =>
+    (met.includes(id) && unmet.some((each) => each.id === id)) ||
     !concluded.some((each) => each.checkpoint === id && each.verdict === verdict && each.why === why);
   return {
     met: met.filter((id) => isNew(id, 'met', null)),

@@ -1,8 +1,8 @@
-import { type ChangedFile, type Fired, type Outcome, succeed, UNDO_CHECKPOINT } from '@landfall/contracts';
+import { type ChangedFile, type Config, type Fired, type Outcome, succeed, UNDO_CHECKPOINT } from '@landfall/contracts';
 import { Messenger, ObjectStore, sendAsParcel } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Definitions } from '../gates/definitions.service';
+import { Definitions, UNCONFIGURED } from '../gates/definitions.service';
 import { Memo } from '../mirror/memo';
 import type { Mirror } from '../mirror/mirror';
 import { type Recent, undoneBy } from './undone';
@@ -39,9 +39,7 @@ export class Firings {
   }
 
   private async ask(mirror: Mirror, proposal: Proposal, trunk: string): Promise<Outcome<Fired[]>> {
-    const config = await this.definitions.configAt(mirror, trunk);
-    if (!config.ok) return succeed([]);
-    const { checkpoints } = config.data;
+    const checkpoints = await this.checkpointsAt(mirror, trunk);
     const changes = await this.changesOf(mirror, proposal);
     const onlyBuiltIn = Object.keys(checkpoints).every((id) => id === UNDO_CHECKPOINT);
     if (onlyBuiltIn && !changes.some(({ undoes }) => undoes)) return succeed([]);
@@ -57,6 +55,16 @@ export class Firings {
       (parcel) => this.messenger.ask('judgment.fire', parcel),
     );
     return reply.ok ? succeed(reply.data.fired) : reply;
+  }
+
+  /** A slip in the trunk's configuration must not switch its checkpoints off, so the last sound one governs. */
+  private async checkpointsAt(mirror: Mirror, trunk: string): Promise<Config['checkpoints']> {
+    for (let at: string | undefined = trunk, seen = 0; at && seen < RECENT_TIPS; seen++) {
+      const config = await this.definitions.configAt(mirror, at);
+      if (config.ok) return config.data.checkpoints;
+      [at] = (await mirror.commit(at)).parents;
+    }
+    return UNCONFIGURED.checkpoints;
   }
 
   private async changesOf(mirror: Mirror, { base, commit, effort }: Proposal): Promise<ChangedFile[]> {

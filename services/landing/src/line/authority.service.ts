@@ -1,13 +1,11 @@
-import { type Authority, type Config, CONFIG_FILE, configSchema, pathMatcher } from '@landfall/contracts';
+import { type Authority, type Config, CONFIG_FILE, pathMatcher } from '@landfall/contracts';
 import { Injectable } from '@nestjs/common';
-import { Definitions } from '../gates/definitions.service';
+import { Definitions, UNCONFIGURED } from '../gates/definitions.service';
 import { Memo } from '../mirror/memo';
 import type { Mirror } from '../mirror/mirror';
 import type { Repository } from '../repositories/repository.entity';
 import { MOST_PATHS_SHOWN } from './refusals';
 import type { Entry, Ungranted } from './submission.entity';
-
-const UNCONFIGURED = configSchema.parse({}).acceptance;
 
 /** No standing grant covers the configuration, since that is where grants are made. */
 function outsideGrant(grant: string[], paths: string[]): string[] {
@@ -24,7 +22,7 @@ export class Authorities {
   /** The terms of landing come from the expected trunk, and never from the work that wants to land. */
   async acceptanceAt(mirror: Mirror, base: string): Promise<Config['acceptance']> {
     const config = await this.definitions.configAt(mirror, base);
-    return config.ok ? config.data.acceptance : UNCONFIGURED;
+    return (config.ok ? config.data : UNCONFIGURED).acceptance;
   }
 
   /** On what authority `entry` may land on `base` as `composed`, or what it lacks. */

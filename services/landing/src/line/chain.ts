@@ -45,7 +45,7 @@ export type Obstacle =
   | { kind: 'stop'; stop: Stop }
   | { kind: 'stale'; cause: Staleness }
   /** Nobody can say what it fires, so it cannot land. */
-  | { kind: 'unweighed'; cause: string }
+  | { kind: 'unweighed'; cause: string; outage: boolean }
   /** `red` fails a job that its base passes. `red_trunk` has yet to show that it mends a job that the trunk fails. */
   | { kind: 'red' | 'red_trunk' | 'stalled' | 'regenerating'; point: Point; job: JobStanding };
 
@@ -61,6 +61,8 @@ export interface Chain {
   trunk: Point;
   links: Link[];
   held: Held[];
+  /** The position at which the survey stopped short. Nothing is known of those from there on. */
+  seenBefore: number;
 }
 
 export function stopsIn({ links, held }: Chain): Stop[] {

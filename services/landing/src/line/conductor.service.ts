@@ -180,12 +180,14 @@ export class Conductor {
   }
 }
 
-/** The submissions that some gate has been begun or finished for. */
+/** The submissions that a gate has been begun or finished for, and that nothing else keeps from landing. */
 function underWay(links: Link[]): number[] {
-  const furthest = links.findLastIndex(({ jobs }) =>
+  const waiting = links.findIndex(({ hurdle }) => hurdle === 'declaration' || hurdle === 'variance');
+  const free = waiting < 0 ? links : links.slice(0, waiting);
+  const furthest = free.findLastIndex(({ jobs }) =>
     jobs.some(({ live, result }) => result ?? live?.state === 'running'),
   );
-  return links.slice(0, furthest + 1).map(({ entry }) => entry.id);
+  return free.slice(0, furthest + 1).flatMap(({ entry }) => (entry.landing ? [] : entry.id));
 }
 
 function mayTryUpstream({ trouble }: Repository): boolean {

@@ -4,7 +4,9 @@ import {
   type Call,
   type InboxItem,
   LONGEST_WAIT_MS,
+  MESSAGE_BYTES,
   type Outcome,
+  type Refusal,
   refuse,
   shortId,
   step,
@@ -20,14 +22,11 @@ import { isFromLaterRelease } from '../publication/landing-record';
 import { Repositories } from '../repositories/repositories.service';
 import { type Decision, Decisions } from '../retention/decisions.service';
 import { writtenByLaterRelease } from '../retention/refusals';
-import { noSubmission, rejected } from './refusals';
+import { noSubmission, rejected, stopOf } from './refusals';
 import type { Submission } from './submission.entity';
 import { Submissions } from './submissions.service';
 
 type Approvals = Call<'approve'>['input']['approvals'];
-
-/** An inbox of two hundred must fit in a message. `show` has the rest. */
-const LONGEST_QUOTE = 200;
 
 /** What only an owner may decide. Each decision is bound to the commit, or the receipt, that the owner saw. */
 @Controller()
@@ -49,10 +48,11 @@ export class OwnersController {
       SELECT effort, agent, commit, state, ungranted, stop, turn_until, submitted_at, count(*) OVER () AS total FROM submissions
       WHERE repository = ${input.repository} AND ended_at IS NULL AND state IN ('awaiting_approval', 'awaiting_variance') AND request IS NULL
       ORDER BY turn_until, id OFFSET ${input.offset} LIMIT ${input.limit}`;
-    return succeed({
-      decisions: waiting.map(itemOf),
-      ...pageOf(waiting[0]?.total ?? input.offset, input.offset, waiting.length),
-    });
+    let room = MESSAGE_BYTES / 2;
+    const decisions = waiting
+      .map(itemOf)
+      .filter((item, index) => (room -= Buffer.byteLength(JSON.stringify(item))) > 0 || index === 0);
+    return succeed({ decisions, ...pageOf(waiting[0]?.total ?? input.offset, input.offset, decisions.length) });
   }
 
   @Handles('approve')
@@ -62,10 +62,9 @@ export class OwnersController {
     );
     if (!decided.ok) return decided;
     this.changes.announce(topics.line(input.repository));
-    for (const [submission, { request, rejoin }] of decided.data) {
-      const stop = (request ?? rejoin) ? await this.stopAfter(submission, Boolean(request?.variances)) : undefined;
-      if (stop) return stop;
-    }
+    const stops = await Promise.all(decided.data.map(([submission, decision]) => this.stopAfter(submission, decision)));
+    const stop = stops.find((each) => each !== null);
+    if (stop) return stop;
     return succeed({ approved: decided.data.map(([{ effort, commit }]) => ({ effort, commit })) }, [
       step(['line'], 'to watch them land'),
     ]);
@@ -139,16 +138,24 @@ export class OwnersController {
     return succeed(decided);
   }
 
-  /** Waits for the line to take a decision up, or to serve one that was asked for. Gives what stopped it, if anything. */
-  private async stopAfter({ id, effortId }: Submission, decided: boolean): Promise<Submission['stop']> {
-    const settled = ({ request, state }: Submission): boolean => request === null && (decided || state !== 'queued');
+  /** Waits for the line to take a variance up, or to serve the decision. Success must mean that it will land. */
+  private async stopAfter(
+    { id, effort, effortId }: Submission,
+    { request, rejoin }: Decision,
+  ): Promise<Refusal | null> {
+    if (!request && !rejoin) return null;
+    const settled = (now: Submission): boolean =>
+      now.request === null && (request?.variances !== undefined || !['queued', 'publishing'].includes(now.state));
     const last = await this.changes.watch(
       [topics.effort(effortId)],
       LONGEST_WAIT_MS,
       () => this.submissions.get(id),
       settled,
     );
-    return last.request === null && (last.state === 'stale' || last.state === 'awaiting_variance') ? last.stop : null;
+    if (settled(last)) return last.outcome?.ok === false ? last.outcome : stopOf(last);
+    return refuse('pending', `${effort} is being composed and gated again. It may need a decision after that.`, [
+      step(['inbox'], 'to see whether it does'),
+    ]);
   }
 }
 
@@ -177,8 +184,8 @@ function itemOf({ effort, agent, commit, state, ungranted, stop, turnUntil, subm
   };
   const checkpoints = unmet.map(({ id, question, why }) => ({
     id,
-    question: question.slice(0, LONGEST_QUOTE),
-    why: why?.slice(0, LONGEST_QUOTE) ?? null,
+    question,
+    why,
   }));
   const { command } = varianceStep(
     { effort, commit },

@@ -58,7 +58,14 @@ export function rejected({ effort, commit }: Entry, by: string, why: string): Re
   return refuse('rejected', `${by} rejected ${shortId(commit)}. ${UNTOUCHED}\n${why}`, next, { effort, commit });
 }
 
-export function awaitingApproval({ effort, commit, ungranted }: Entry): Refusal {
+/** Why the submission waits for a person or an agent, unless one has spoken and the line has yet to hear it. */
+export function stopOf(submission: Submission): Refusal | null {
+  const { state, request, stop } = submission;
+  if (state === 'awaiting_approval') return awaitingApproval(submission);
+  return request === null && ['awaiting_judgment', 'awaiting_variance', 'stale'].includes(state) ? stop : null;
+}
+
+function awaitingApproval({ effort, commit, ungranted }: Entry): Refusal {
   const paths = ungranted?.paths ?? [];
   return refuse(
     'awaiting_approval',

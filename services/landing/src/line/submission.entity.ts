@@ -28,7 +28,7 @@ export interface Charge {
   jobs: JobView[];
 }
 
-/** A caller's word on a retained composition, valid but not yet recorded. With neither, it asks to be served again. */
+/** A caller's word on a retained composition, valid but not yet recorded. With neither, it asks afresh. */
 export interface Request {
   conclusions?: Conclusion[];
   variances?: Variance[];
@@ -66,6 +66,8 @@ export class Submission {
   /** A composition of it has gone stale, so its next serving may come with a turn. */
   @Column('boolean') turnDue!: boolean;
   @Column('timestamptz', { nullable: true }) turnUntil!: Date | null;
+  /** What was left of a turn when its composition had to be made again in the same place. */
+  @Column('bigint', { nullable: true }) turnLeftMs!: number | null;
 
   @Column('timestamptz', { nullable: true }) endedAt!: Date | null;
   @Column('jsonb', { nullable: true }) outcome!: Outcome<Landed> | null;

@@ -8,7 +8,7 @@ import type { Effort } from '../efforts/effort.entity';
 import { Gates } from '../gates/gates.service';
 import { isFromLaterRelease } from '../publication/landing-record';
 import { Copies } from '../retention/copies.service';
-import { type Decision, Decisions, type Word } from '../retention/decisions.service';
+import { type Decision, Decisions, withoutReceipt, type Word } from '../retention/decisions.service';
 import { cleanupFailed, unknownReceipt, writtenByLaterRelease } from '../retention/refusals';
 import { json } from '../storage/storable';
 import { beingPublished, notProven, replacedBy, takenBack } from './refusals';
@@ -49,7 +49,7 @@ export class Submissions {
   entries(repository: string): Promise<Entry[]> {
     return this.database.sql<Entry>`
       SELECT s.id, s.repository, effort_id, effort, s.agent, commit, message, state, position, holds_place, approval, ungranted,
-        charge, recompositions, landing, request, variances, turn_due, turn_until, submitted_at, lapses, rests_until
+        charge, recompositions, landing, request, variances, turn_due, turn_until, turn_left_ms, submitted_at, lapses, rests_until
       FROM submissions s JOIN efforts ON efforts.id = effort_id
       WHERE s.repository = ${repository} AND ended_at IS NULL ORDER BY position`;
   }
@@ -72,12 +72,7 @@ export class Submissions {
       word.variances.length > 0
         ? await this.gates.proofOf({ id: submission.effortId }, submission.commit, transaction)
         : undefined;
-    return this.decisions.withoutReceipt(
-      transaction,
-      word,
-      current ?? submission.proof,
-      submission.endedAt ? undefined : submission,
-    );
+    return withoutReceipt(word, current ?? submission.proof, submission.endedAt ? undefined : submission);
   }
 
   withdraw(effort: Effort): Promise<Outcome<Submission | undefined>> {
@@ -131,7 +126,7 @@ export class Submissions {
   ): Promise<Outcome<Submission> | undefined> {
     const proof = await this.gates.proofOf(effort, offer.commit, transaction);
     if (!proof) return notProven(offer.commit);
-    const decision = await this.decisions.withoutReceipt(transaction, offer.word, proof);
+    const decision = withoutReceipt(offer.word, proof);
     if (!decision.ok) return decision;
     if (last?.state === 'publishing') return undefined;
     const failure = last && (await this.copies.release(last, transaction));

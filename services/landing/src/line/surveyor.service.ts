@@ -41,9 +41,9 @@ export class Surveyor {
   /** `depth` is how many submissions to look at, past which no runner could be reached anyway. */
   async survey(scene: Scene, entries: Entry[], depth: number): Promise<Chain> {
     const { tip } = scene.repository;
-    const chain: Chain = { trunk: await this.tipAt(scene, tip), links: [], held: [] };
+    const chain: Chain = { trunk: await this.tipAt(scene, tip), links: [], held: [], seenBefore: Infinity };
     for (const entry of entries) {
-      if (chain.links.length === depth) break;
+      if (chain.links.length === depth) return { ...chain, seenBefore: entry.position };
       const base = chain.links.at(-1) ?? chain.trunk;
       const placed = await this.place(scene, entry, base);
       if ('entry' in placed) {
@@ -54,7 +54,8 @@ export class Surveyor {
       // A conflict with the trunk itself owes nothing to the work ahead, and need not wait for it.
       if (onTrunk && onTrunk.kind === 'conflict') chain.held.push({ entry, obstacle: onTrunk, base: tip, ahead: 0 });
       else chain.held.push({ entry, obstacle: placed, base: base.definition.commit, ahead: chain.links.length });
-      if (holdsUpLine(placed)) break;
+      if (holdsUpLine(placed) || (placed.kind === 'unweighed' && placed.outage))
+        return { ...chain, seenBefore: entry.position + 1 };
     }
     return chain;
   }
@@ -103,7 +104,7 @@ export class Surveyor {
       definition: { commit, tree },
     } = link;
     const fired = await this.firings.of(mirror, { ...entry, base, commit });
-    if (!fired.ok) return { kind: 'unweighed', cause: fired.error.message };
+    if (!fired.ok) return { kind: 'unweighed', cause: fired.error.message, outage: fired.error.code === 'unavailable' };
     const weighing = await this.conclusions.weigh(entry.effortId, fired.data);
     const direct = base === repository.tip && tree === (await mirror.commit(entry.commit)).tree;
     const occasion = occasionOf(

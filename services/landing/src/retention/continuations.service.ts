@@ -32,6 +32,11 @@ export class Continuations {
   async review(scene: Scene, chain: Chain, entries: Entry[]): Promise<boolean> {
     let [moved, taken] = [false, false];
     for (const entry of entries) {
+      if (entry.position >= chain.seenBefore) break;
+      if (entry.state === 'stale' && entry.request) {
+        moved = true;
+        await this.rejoin(entry);
+      }
       const record = retainedIn(entry);
       const obstacle = chain.held.find((held) => held.entry.id === entry.id)?.obstacle;
       if (!record || !(entry.request ?? obstacle?.kind === 'stale')) continue;
@@ -52,34 +57,42 @@ export class Continuations {
 
   /** An answer to a displaced composition is still true of its subject, and is the only one kept from a discard. */
   async discard(entry: Entry, record: Retained, cause: Staleness): Promise<void> {
-    const { id, effort, request } = entry;
+    const { id, effort, request, turnUntil } = entry;
     const answers = cause === 'place' ? (request?.conclusions ?? []) : [];
-    const discarded = { ...record, phase: 'discarded' };
-    const failure = await this.copies.release(entry);
     const inPlace = keepsPlace(entry, record);
-    const asksAfresh = inPlace || (request !== null && !request.conclusions && !request.variances);
-    const rejoins = asksAfresh && !failure;
-    const stop =
-      asksAfresh && failure
-        ? cleanupFailed([failure])
-        : wentStale(effort, cause, answers.length > 0 || record.phase === 'continuing');
+    const afresh = inPlace || (request !== null && !request.conclusions && !request.variances);
+    const turnLeftMs = inPlace && turnUntil ? Math.max(turnUntil.getTime() - Date.now(), 0) : null;
+    const stop = wentStale(effort, cause, answers.length > 0 || record.phase === 'continuing');
 
     await this.move(entry, async (transaction) => {
       const rows = await transaction.sql<object>`
-        UPDATE submissions SET state = ${rejoins ? 'queued' : 'stale'}, landing = ${failure ? json(discarded) : null},
-          stop = ${json(stop)}, request = NULL, variances = NULL, turn_due = true, turn_until = NULL,
+        UPDATE submissions SET state = 'stale', landing = ${json({ ...record, phase: 'discarded' })}, stop = ${json(stop)},
+          request = ${afresh ? {} : null}, variances = NULL, turn_due = true, turn_until = NULL, turn_left_ms = ${turnLeftMs},
           position = CASE WHEN ${inPlace} THEN position ELSE nextval('positions') END
         WHERE id = ${id} RETURNING effort, ${record.commit}::text AS composed, ${cause}::text AS cause`;
       await this.conclusions.record(transaction, entry, { base: record.expected, commit: record.commit }, answers);
       await recordEvents(transaction, entry.repository, 'stale', rows);
     });
+    await this.copies.reclaim(entry.repository);
+    this.announce(entry);
   }
 
-  private resume(entry: Entry, record: Retained): Promise<void> {
+  /** A stale submission that someone has asked for goes back into the line, but only once its old copy is gone. */
+  private async rejoin(entry: Entry): Promise<void> {
+    const failure = await this.copies.release(entry);
+    await (failure
+      ? this.database
+          .sql`UPDATE submissions SET request = NULL, stop = ${json(cleanupFailed([failure]))} WHERE id = ${entry.id} AND state = 'stale'`
+      : this.database
+          .sql`UPDATE submissions SET request = NULL, state = 'queued', landing = NULL WHERE id = ${entry.id} AND state = 'stale'`);
+    this.announce(entry);
+  }
+
+  private async resume(entry: Entry, record: Retained): Promise<void> {
     const { conclusions = [], variances } = entry.request ?? {};
-    return this.move(entry, async (transaction) => {
+    await this.move(entry, async (transaction) => {
       await transaction.sql`
-        UPDATE submissions SET state = 'queued', request = NULL, variances = ${variances && json(variances)},
+        UPDATE submissions SET state = 'queued', request = NULL, variances = coalesce(${variances && json(variances)}, variances),
           landing = ${json({ ...record, phase: 'continuing' })}
         WHERE id = ${entry.id}`;
       await this.conclusions.record(transaction, entry, { base: record.expected, commit: record.commit }, conclusions);
@@ -90,6 +103,7 @@ export class Continuations {
         (variances ?? []).map((each) => ({ effort: entry.effort, ...each })),
       );
     });
+    this.announce(entry);
   }
 
   /** Only from the state, the request and the receipt that the pass read. */
@@ -103,15 +117,14 @@ export class Continuations {
         FOR UPDATE`;
       if (unchanged.length > 0) await change(transaction);
     });
-    this.changes.announce(
-      topics.effort(entry.effortId),
-      topics.line(entry.repository),
-      topics.answers(entry.repository),
-    );
+  }
+
+  private announce({ effortId, repository }: Entry): void {
+    this.changes.announce(topics.effort(effortId), topics.line(repository), topics.answers(repository));
   }
 }
 
 /** An owner is slow to come back, so a turn that waits for one is composed again where it stands. */
-export function keepsPlace({ state, turnUntil, request }: Entry, { phase }: Retained): boolean {
+function keepsPlace({ state, turnUntil, request }: Entry, { phase }: Retained): boolean {
   return state === 'awaiting_variance' && phase === 'awaiting-judgment' && turnUntil !== null && !request?.variances;
 }

@@ -44,14 +44,16 @@ export class Retainer {
       continuation,
     };
     // Asking to be served again, or answering in part, buys no more time.
-    const until = earlier?.kind === kind ? entry.turnUntil : new Date(Date.now() + acceptance.answer_window);
+    const until =
+      earlier?.kind === kind ? entry.turnUntil : new Date(Date.now() + (entry.turnLeftMs ?? acceptance.answer_window));
 
     const stopped = await this.database.transaction(async (transaction) => {
       const rows = await transaction.sql<object>`
         UPDATE submissions SET state = ${kind === 'declaration' ? 'awaiting_judgment' : 'awaiting_variance'},
           landing = ${record && json(record)}, stop = ${json(stopFor(entry, kind, served.data, kept?.receipt ?? null))},
-          variances = NULL, turn_until = ${stop.turn ? until : null}
+          variances = NULL, turn_left_ms = NULL, turn_until = ${stop.turn ? until : null}
         WHERE id = ${entry.id} AND state = 'queued' AND landing IS NOT DISTINCT FROM ${entry.landing}
+          AND variances IS NOT DISTINCT FROM ${entry.variances && json(entry.variances)}
         RETURNING effort, commit AS submitted, ${commit}::text AS composed, ${kind}::text AS kind, turn_until`;
       await recordEvents(transaction, repository.name, 'served', rows);
       return rows.length > 0;

@@ -26,7 +26,8 @@ export const judgments = sqlMigration(
     ADD variances jsonb,
     ADD stop jsonb,
     ADD turn_due boolean NOT NULL DEFAULT false,
-    ADD turn_until timestamptz;
+    ADD turn_until timestamptz,
+    ADD turn_left_ms bigint;
   ALTER TABLE submissions ADD holds_place boolean
     GENERATED ALWAYS AS (charge IS NULL AND (state IN ('queued', 'publishing') OR turn_until IS NOT NULL)) STORED;
   CREATE INDEX ON submissions (repository) WHERE landing->'continuation' ? 'copy';
