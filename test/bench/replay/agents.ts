@@ -3,7 +3,7 @@ import { Client } from '@landfall/client';
 import type { ErrorCode } from '@landfall/contracts';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Deployment } from '../../harness/deployment';
-import { Cli, dataOf, Effort, type Reply } from '../../harness/fleet';
+import { Cli, Clone, dataOf, Effort, type Reply } from '../../harness/fleet';
 import { UNTIL_IT_ENDS } from '../host';
 import { callersEnvironment } from '../shell';
 import type { History, PastChange } from './rewind';
@@ -27,10 +27,11 @@ const VERDICTS: ErrorCode[] = ['gate_failed', 'setup_failed', 'conflict', 'tree_
 /** One agent for each change. A step gives an attempt if it ends the change's round. */
 export class Agents {
   private readonly efforts = new Map<PastChange, Effort>();
-  private readonly inTheClone = pLimit(1);
+  private readonly atTheDesk = pLimit(1);
 
   private constructor(
-    private readonly history: History,
+    /** A worktree for applying changes. In the clone itself, a `start` could be holding the index's lock. */
+    private readonly desk: Clone,
     private readonly cli: Cli,
     private readonly settingUp: LimitFunction,
   ) {}
@@ -42,11 +43,13 @@ export class Agents {
     const login = { LANDFALL_HOME: join(directory, 'agents'), LANDFALL_URL: url, LANDFALL_TOKEN: token };
     const cli = new Cli(history.clone.path, { ...callersEnvironment(), ...login });
     await cli.with({ LANDFALL_TOKEN: adminToken }).must('init');
-    return new Agents(history, cli, pLimit(slots));
+    const desk = new Clone(`${history.clone.path}-desk`);
+    await history.clone.git.run(['worktree', 'add', '--quiet', '--detach', desk.path]);
+    return new Agents(desk, cli, pLimit(slots));
   }
 
   async prove(change: PastChange, trunk: string): Promise<Attempt | undefined> {
-    const commit = await this.inTheClone(() => this.redo(change, trunk));
+    const commit = await this.atTheDesk(() => this.redo(change, trunk));
     if (typeof commit !== 'string') return commit;
     const effort = await this.effortFor(change);
     await effort.git.run(['reset', '--quiet', '--hard', commit]);
@@ -64,19 +67,18 @@ export class Agents {
 
   /** Makes the change's first-parent diff a commit on the trunk. */
   private async redo(change: PastChange, trunk: string): Promise<string | Attempt> {
-    const { clone } = this.history;
-    await clone.git.run(['checkout', '--quiet', '--force', '--detach', trunk]);
-    const picked = await clone.git.attempt(['cherry-pick', '--no-commit', '--mainline=1', change.commit]);
+    const { git } = this.desk;
+    await git.run(['checkout', '--quiet', '--force', '--detach', trunk]);
+    const picked = await git.attempt(['cherry-pick', '--no-commit', '--mainline=1', change.commit]);
     if (picked.code !== 0) {
-      const paths = await clone.git.list(['diff', '--name-only', '-z', '--diff-filter=U']);
+      const paths = await git.list(['diff', '--name-only', '-z', '--diff-filter=U']);
       if (paths.length === 0) throw new Error(`Cannot apply ${change.commit}: ${picked.stderr}`);
       return { change, fate: 'does not apply', why: paths.join(', ') };
     }
     // It may undo a change that has yet to land, so it is not finished with.
-    if ((await clone.git.attempt(['diff', '--cached', '--quiet'])).code === 0)
-      return { change, fate: 'changes nothing' };
-    await clone.git.run(['commit', '--quiet', '--allow-empty-message', '--message', change.subject]);
-    return clone.head();
+    if ((await git.attempt(['diff', '--cached', '--quiet'])).code === 0) return { change, fate: 'changes nothing' };
+    await git.run(['commit', '--quiet', '--allow-empty-message', '--message', change.subject]);
+    return this.desk.head();
   }
 
   private async effortFor(change: PastChange): Promise<Effort> {
