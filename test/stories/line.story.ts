@@ -241,7 +241,7 @@ inEveryMode('the line', {}, (world) => {
     await fleet.stage.begins('first');
     await waiting.done('--wait', '0s');
     await fleet.submit(landing);
-    await fleet.waitsOn(landing, /free runner/);
+    await fleet.waitsOn(landing, /a runner to take it/);
 
     fleet.stage.release();
 

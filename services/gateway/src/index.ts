@@ -6,9 +6,11 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import { Admission } from './admission/admission.service';
 import { Repeats } from './admission/repeats.service';
 import { AboutController } from './http/about.controller';
+import { EventStreamController } from './http/event-stream.controller';
 import { FaultsFilter } from './http/faults.filter';
 import { ObjectsController } from './http/objects.controller';
 import { OperationsController } from './http/operations.controller';
+import { NatsDoor } from './nats/nats-door.service';
 import { schema } from './schema';
 import { type GatewaySettings, SETTINGS } from './settings';
 import { TokensController } from './tokens/tokens.controller';
@@ -18,8 +20,8 @@ import { Tokens } from './tokens/tokens.service';
 const GRACE_MS = 1000;
 
 @Module({
-  controllers: [AboutController, ObjectsController, OperationsController, TokensController],
-  providers: [Admission, Repeats, Tokens],
+  controllers: [AboutController, EventStreamController, ObjectsController, OperationsController, TokensController],
+  providers: [Admission, NatsDoor, Repeats, Tokens],
 })
 class GatewayModule {}
 

@@ -10,8 +10,14 @@ await serve('gateway', async () => {
     LANDFALL_PORT: z.coerce.number().int().default(7420),
     LANDFALL_ADMIN_TOKEN: secret,
     LANDFALL_RUNNER_TOKEN: secret.optional(),
+    LANDFALL_NATS_URL: z.string(),
+    LANDFALL_NATS_ISSUER_SEED: z
+      .string()
+      .regex(/^SA[A-Z2-7]{56}$/, "must be an account key's seed")
+      .optional(),
   });
   if (env.LANDFALL_ADMIN_TOKEN === env.LANDFALL_RUNNER_TOKEN) throw new Error("The runners' token is the admin's.");
+  const { LANDFALL_NATS_URL: url, LANDFALL_NATS_ISSUER_SEED: issuerSeed } = env;
   return startGateway(
     { ...clusterPlatform(), objects: await clusterObjects() },
     {
@@ -19,6 +25,7 @@ await serve('gateway', async () => {
       port: env.LANDFALL_PORT,
       adminToken: env.LANDFALL_ADMIN_TOKEN,
       runnerToken: env.LANDFALL_RUNNER_TOKEN,
+      nats: issuerSeed === undefined ? undefined : { url, issuerSeed },
     },
   );
 });

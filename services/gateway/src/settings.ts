@@ -6,4 +6,6 @@ export interface GatewaySettings {
   /** The first admin's token, and the runners'. Each stays good for as long as it is configured. */
   adminToken: string;
   runnerToken?: string;
+  /** Opens the API over NATS. The seed is that of the account key which the NATS server trusts to sign users in. */
+  nats?: { url: string; issuerSeed: string };
 }

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Changes } from './changes/changes.service';
+import { EventsController } from './changes/events.controller';
 import { EffortsController } from './efforts/efforts.controller';
 import { Efforts } from './efforts/efforts.service';
 import { OperationsController } from './efforts/operations.controller';
@@ -52,7 +53,7 @@ import { Transfers } from './snapshots/transfers.service';
 
 @Module({
   controllers: [
-    ...[RegistrationController, TrunkController, ObjectsController],
+    ...[RegistrationController, TrunkController, ObjectsController, EventsController],
     ...[EffortsController, OperationsController, DoneController, RunsController],
     ...[LineController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
   ],

@@ -5,6 +5,7 @@ import { addresses, startNats } from '../servers';
 
 export interface Backing {
   databaseUrl: string;
+  natsUrl: string;
   objects: ObjectStore;
   /** How a service finds all this. */
   env: NodeJS.ProcessEnv;
@@ -23,11 +24,12 @@ export async function provideBacking(): Promise<Backing> {
   const env = {
     LANDFALL_DATABASE_URL: databaseUrl,
     LANDFALL_NATS_URL: nats.url,
+    LANDFALL_NATS_ISSUER_SEED: nats.issuerSeed,
     LANDFALL_S3_URL: bucket.url,
     LANDFALL_S3_ACCESS_KEY: bucket.accessKey,
     LANDFALL_S3_SECRET_KEY: bucket.secretKey,
   };
-  return { databaseUrl, objects, env, stop: () => nats.stop() };
+  return { databaseUrl, natsUrl: nats.url, objects, env, stop: () => nats.stop() };
 }
 
 async function createDatabase(server: string, name: string): Promise<string> {

@@ -53,6 +53,7 @@ export async function cluster(site: Site, { slots, env, landingReplicas }: Requi
     url,
     adminToken,
     databaseUrl: backing.databaseUrl,
+    natsUrl: backing.natsUrl,
     objects: backing.objects,
 
     async start() {

@@ -43,6 +43,9 @@ class LocalDeployment implements Deployment {
   get databaseUrl() {
     return this.topology.databaseUrl;
   }
+  get natsUrl() {
+    return this.topology.natsUrl;
+  }
   get objects() {
     return this.topology.objects;
   }

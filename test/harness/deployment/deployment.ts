@@ -29,6 +29,8 @@ export interface Deployment {
   readonly home: string;
   /** Embedded, this changes with each restart. */
   readonly databaseUrl: string;
+  /** With the services' own login. Embedded, there is none. */
+  readonly natsUrl?: string;
   /** A scratch folder, which `stop` removes. */
   readonly directory: string;
   /** The same bytes that the services see. */
@@ -48,6 +50,7 @@ export interface Topology {
   readonly url: string;
   readonly adminToken: string;
   readonly databaseUrl: string;
+  readonly natsUrl?: string;
   readonly objects: ObjectStore;
   kill(service: Service): Promise<void>;
   /** Starts whatever is down, and waits until all is ready. */

@@ -4,6 +4,7 @@ export * from './clone';
 export * from './effort';
 export * from './fleet';
 export * from './over-http';
+export * from './over-nats';
 export * from './stage';
 export * from './until';
 export * from './upstream';

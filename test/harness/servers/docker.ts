@@ -1,6 +1,14 @@
 import { newSecret } from '@landfall/embedded';
 import { GenericContainer, getContainerRuntimeClient, Wait } from 'testcontainers';
-import { MINIO_HEALTH, minioEnvironment, NATS_READY, natsUrl, type Provider, type Server } from './provider';
+import {
+  MINIO_HEALTH,
+  minioEnvironment,
+  NATS_CONFIG,
+  NATS_READY,
+  natsUrl,
+  type Provider,
+  type Server,
+} from './provider';
 
 const IMAGES = {
   postgres: 'postgres:18-alpine',
@@ -27,9 +35,11 @@ export const docker: Provider = {
     return start(container, 5432, (host, port) => `postgres://postgres:${password}@${host}:${port}/postgres`);
   },
 
-  nats(credentials) {
+  nats(credentials, env) {
     const container = new GenericContainer(IMAGES.nats)
-      .withCommand(['--user', credentials.user, '--pass', credentials.password])
+      .withCopyFilesToContainer([{ source: NATS_CONFIG, target: '/landfall.conf' }])
+      .withEnvironment(env)
+      .withCommand(['--config', '/landfall.conf'])
       .withWaitStrategy(Wait.forLogMessage(NATS_READY));
     return start(container, 4222, (host, port) => natsUrl(credentials, host, port));
   },

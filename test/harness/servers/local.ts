@@ -3,7 +3,15 @@ import getPort from 'get-port';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { answers, Child, type Command } from './child';
-import { MINIO_HEALTH, minioEnvironment, NATS_READY, natsUrl, type Provider, type Server } from './provider';
+import {
+  MINIO_HEALTH,
+  minioEnvironment,
+  NATS_CONFIG,
+  NATS_READY,
+  natsUrl,
+  type Provider,
+  type Server,
+} from './provider';
 import { checkout, scratchFolder } from './places';
 
 const HOST = '127.0.0.1';
@@ -18,13 +26,13 @@ export function hasLocalBinaries(): boolean {
 export const local: Provider = {
   postgres: () => inScratch('postgres', startPostgres),
 
-  nats: (credentials) =>
+  nats: (credentials, env) =>
     inScratch('nats', async (folder) => {
       const port = await getPort({ host: HOST });
-      const args = ['--addr', HOST, '--port', String(port), '--user', credentials.user, '--pass', credentials.password];
+      const args = ['--addr', HOST, '--port', String(port), '--config', NATS_CONFIG];
       const logFile = join(folder, 'log');
       const ready = (): boolean => readFileSync(logFile, 'utf8').includes(NATS_READY);
-      return start({ program: NATS, args, env: {}, logFile }, natsUrl(credentials, HOST, port), ready);
+      return start({ program: NATS, args, env, logFile }, natsUrl(credentials, HOST, port), ready);
     }),
 
   minio: (credentials) =>

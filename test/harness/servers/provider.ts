@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import { checkout } from './places';
+
 export interface Server {
   url: string;
   stop(): Promise<void>;
@@ -11,10 +14,12 @@ export interface Credentials {
 /** A source of empty servers. */
 export interface Provider {
   postgres(): Promise<Server>;
-  nats(credentials: Credentials): Promise<Server>;
+  /** It runs with the configuration that Landfall ships, which reads `env`. */
+  nats(credentials: Credentials, env: Record<string, string>): Promise<Server>;
   minio(credentials: Credentials): Promise<Server>;
 }
 
+export const NATS_CONFIG = join(checkout, 'deploy/nats.conf');
 export const NATS_READY = 'Server is ready';
 export const MINIO_HEALTH = '/minio/health/cluster';
 

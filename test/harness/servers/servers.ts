@@ -1,4 +1,5 @@
 import { newSecret } from '@landfall/embedded';
+import { createAccount } from '@nats-io/nkeys';
 import { type Addresses, type ClusterAddresses, type Mode, modesWith, publishAddresses } from './addresses';
 import { hasLocalBinaries, local } from './local';
 import type { Credentials, Provider, Server } from './provider';
@@ -26,8 +27,17 @@ export async function startServers(): Promise<Servers> {
 }
 
 /** A NATS server for one deployment alone, since two on one server would answer each other's messages. */
-export async function startNats({ provider }: ClusterAddresses): Promise<Server> {
-  return (await providers[provider]()).nats(newCredentials());
+export async function startNats({
+  provider,
+}: Pick<ClusterAddresses, 'provider'>): Promise<Server & { issuerSeed: string }> {
+  const [credentials, issuer] = [newCredentials(), createAccount()];
+  // NATS reads a variable as it would the same text in its file, where a leading digit begins a number.
+  const env = {
+    LANDFALL_NATS_PASSWORD: JSON.stringify(credentials.password),
+    LANDFALL_NATS_ISSUER: issuer.getPublicKey(),
+  };
+  const server = await (await providers[provider]()).nats(credentials, env);
+  return { ...server, issuerSeed: Buffer.from(issuer.getSeed()).toString() };
 }
 
 async function startBestAvailable(): Promise<Servers> {
@@ -54,7 +64,7 @@ async function startBestAvailable(): Promise<Servers> {
 async function startCluster(source: Source): Promise<Servers> {
   const provider = await providers[source]();
   const keys = newCredentials();
-  const starting = [provider.postgres(), provider.nats(newCredentials()), provider.minio(keys)] as const;
+  const starting = [provider.postgres(), startNats({ provider: source }), provider.minio(keys)] as const;
   const stop = async (): Promise<void> => {
     const started = (await Promise.allSettled(starting)).filter((outcome) => outcome.status === 'fulfilled');
     await Promise.all(started.map(({ value }) => value.stop()));

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { layoutOf } from '@landfall/embedded';
 import pg from 'pg';
 import { deploy, type Deployment, type DeployOptions } from '../deployment';
@@ -23,6 +23,8 @@ export interface World {
 interface StoryOptions extends DeployOptions {
   /** For stories that break things on purpose. Otherwise, an error in any service's log fails the file. */
   expectsFaults?: boolean;
+  /** For what the other mode does not have. */
+  only?: Mode;
 }
 
 /** Quick ticks, and no random audits to disturb a count of runs. */
@@ -30,7 +32,10 @@ const STORY_TUNING = { LANDFALL_TICK_MS: '250', LANDFALL_AUDIT_RATE: '0' };
 
 /** Runs the same stories against one process and against separate services over NATS. */
 export function inEveryMode(title: string, options: StoryOptions, stories: (world: World) => void): void {
-  describe.each(modes)(`${title} (%s)`, (mode) => {
+  const chosen = modes.filter((mode) => mode === (options.only ?? mode));
+  if (chosen.length === 0)
+    return test(`${title}: left out`, () => expect(process.env.LANDFALL_REQUIRE_CLUSTER).not.toBe('1'));
+  describe.each(chosen)(`${title} (%s)`, (mode) => {
     let deployment: Deployment;
     beforeAll(async () => {
       deployment = await deploy(mode, { ...options, env: { ...STORY_TUNING, ...options.env } });

@@ -4,6 +4,7 @@ import type { Actor } from '../roles';
 import { boundaryOperations } from './boundaries';
 import { decisionOperations } from './decisions';
 import { effortOperations } from './efforts';
+import { eventOperations } from './events';
 import { repositoryOperations } from './repositories';
 import { runnerOperations } from './runners';
 import { tokenOperations } from './tokens';
@@ -11,6 +12,7 @@ import { tokenOperations } from './tokens';
 export type { BoundaryVerb } from './boundaries';
 export type { InboxItem } from './decisions';
 export type { Landed, Proven } from './efforts';
+export type { EventKind, LandfallEvent } from './events';
 export type { Operation } from './operation';
 export type { Ending, RunnerIdentity } from './runners';
 export type { TokenView } from './tokens';
@@ -18,6 +20,7 @@ export type { TokenView } from './tokens';
 export const operations = {
   ...effortOperations,
   ...decisionOperations,
+  ...eventOperations,
   ...repositoryOperations,
   ...boundaryOperations,
   ...runnerOperations,

@@ -23,8 +23,8 @@ export const onEffort = inRepository.extend({ effort: branchName });
 /** The lease that the caller holds on the effort's boundary, if it took one. */
 export const fenced = { lease: z.uuid().optional() };
 
-export const waitMs = z
-  .number()
+export const waitMs = z.coerce
+  .number<number>()
   .nonnegative()
   .default(LONGEST_WAIT_MS)
   .transform((wanted) => Math.min(wanted, LONGEST_WAIT_MS));

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+
 export const CONFIG_FILE = 'landfall.toml';
 export const NOTES_REF = 'refs/notes/landfall';
 
@@ -14,6 +16,14 @@ export const OUTPUT_TAIL_LENGTH = 16_384;
 
 export function operationPath(name: string): string {
   return `/v1/${name.replaceAll('.', '/')}`;
+}
+
+/** On NATS, an operation is asked for at this subject with its name in place of the wildcard. */
+export const API_SUBJECTS = 'landfall.api.>';
+
+/** The only inbox prefix that a token's NATS connection may listen on. */
+export function inboxOf(token: string): string {
+  return `_INBOX.${createHash('sha256').update(`inbox ${token}`).digest('hex').slice(0, 32)}`;
 }
 
 export function objectPath(key: string): string {

@@ -1,3 +1,4 @@
+import type { NodeConnectionOptions } from '@nats-io/transport-node';
 import {
   type ClientProxy,
   ClientProxyFactory,
@@ -7,26 +8,26 @@ import {
 } from '@nestjs/microservices';
 import type { Bus } from './bus';
 
-export class NatsBus implements Bus {
-  private readonly options;
+export function natsOptions(address: string): NodeConnectionOptions {
+  const { host, protocol, username, password } = new URL(address);
+  return {
+    servers: [host],
+    ...(protocol === 'tls:' && { tls: {} }),
+    ...(username && { user: decodeURIComponent(username), pass: decodeURIComponent(password) }),
+    // The default gives up for good after twenty seconds without a server.
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 500,
+  };
+}
 
-  constructor(address: string) {
-    const { host, protocol, username, password } = new URL(address);
-    this.options = {
-      servers: [host],
-      ...(protocol === 'tls:' && { tls: {} }),
-      ...(username && { user: decodeURIComponent(username), pass: decodeURIComponent(password) }),
-      // The default gives up for good after twenty seconds without a server.
-      maxReconnectAttempts: -1,
-      reconnectTimeWait: 500,
-    };
-  }
+export class NatsBus implements Bus {
+  constructor(private readonly address: string) {}
 
   server(): CustomTransportStrategy {
-    return new ServerNats({ ...this.options, gracefulShutdown: true });
+    return new ServerNats({ ...natsOptions(this.address), gracefulShutdown: true });
   }
 
   client(): ClientProxy {
-    return ClientProxyFactory.create({ transport: Transport.NATS, options: this.options });
+    return ClientProxyFactory.create({ transport: Transport.NATS, options: natsOptions(this.address) });
   }
 }

@@ -4,7 +4,7 @@ import { LONGEST_WAIT_MS, type Outcome, refuse } from '@landfall/contracts';
 import { Database, Passes } from '@landfall/platform';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Caller } from '../tokens/tokens.service';
-import { openOutcome, sealOutcome } from './sealed-outcome';
+import { openText, sealText } from './sealing';
 
 interface Request {
   caller: Caller;
@@ -37,7 +37,7 @@ export class Repeats implements OnModuleDestroy {
       if (first && first.fingerprint !== fingerprint) {
         return refuse('invalid_arguments', 'That request id was already used for a different request.');
       }
-      if (first?.outcome) return openOutcome(first.outcome, key);
+      if (first?.outcome) return JSON.parse(openText(first.outcome, key)) as Outcome<unknown>;
       await delay(POLL_MS);
     }
     const outcome = await act();
@@ -45,7 +45,7 @@ export class Repeats implements OnModuleDestroy {
       await this.database.sql`DELETE FROM requests WHERE id = ${id} AND outcome IS NULL`;
     } else {
       await this.database
-        .sql`UPDATE requests SET outcome = coalesce(outcome, ${sealOutcome(outcome, key)}) WHERE id = ${id}`;
+        .sql`UPDATE requests SET outcome = coalesce(outcome, ${sealText(JSON.stringify(outcome), key)}) WHERE id = ${id}`;
     }
     return outcome;
   }

@@ -7,12 +7,12 @@ import {
   type Outcome,
   refuse,
   REQUEST_ID_HEADER,
-  succeed,
 } from '@landfall/contracts';
 import { LIMITS } from '@landfall/platform';
 import { All, Controller, Inject, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Admission } from '../admission/admission.service';
+import { noSuchOperation, parseBody } from '../admission/request-body';
 import { answer, bearerOf, bodyOf, header, TooLargeError } from './exchange';
 
 type OperationRequest = FastifyRequest<{ Params: { '*': string } }>;
@@ -34,7 +34,7 @@ export class OperationsController {
   private async outcomeOf(name: string, request: FastifyRequest): Promise<Outcome<unknown>> {
     const caller = await this.admission.authenticate(bearerOf(request));
     if (!caller.ok) return caller;
-    if (!isOperation(name)) return refuse('not_found', 'There is no such operation. /openapi.json lists them.');
+    if (!isOperation(name)) return noSuchOperation();
     if (request.method === 'GET' && operations[name].effect === 'read') {
       return this.admission.call(caller.data, name, request.query);
     }
@@ -46,9 +46,8 @@ export class OperationsController {
   private async jsonOf(request: FastifyRequest): Promise<Outcome<unknown>> {
     const limit = this.limits.request_bytes;
     try {
-      return succeed(JSON.parse((await text(bodyOf(request, limit))) || '{}'));
+      return parseBody(await text(bodyOf(request, limit)));
     } catch (error) {
-      if (error instanceof SyntaxError) return refuse('invalid_arguments', `The body is not JSON: ${error.message}`);
       if (!(error instanceof TooLargeError)) throw error;
       return refuse('limit_exceeded', `A request may be ${limit} bytes (${limitVariable('request_bytes')}).`);
     }

@@ -1,23 +1,6 @@
+import type { EventKind } from '@landfall/contracts';
 import { type Database, log } from '@landfall/platform';
 import { json } from '../storage/storable';
-
-export type EventKind =
-  | 'proven'
-  | 'submitted'
-  | 'approved'
-  | 'awaiting_approval'
-  | 'served'
-  | 'concluded'
-  | 'variance'
-  | 'stale'
-  | 'turn_lapsed'
-  | 'landed'
-  | 'returned'
-  | 'withdrawn'
-  | 'trunk_moved'
-  | 'trunk_rewound'
-  | 'flake'
-  | 'narrowing_off';
 
 /** Adds to a repository's history, in the transaction that makes the change. */
 export async function recordEvents(

@@ -93,7 +93,7 @@ export class Gates {
       await transaction.sql`
         UPDATE submissions SET proof = ${json(envelope)} WHERE effort_id = ${effort.id} AND commit = ${gated.commit} AND ended_at IS NULL`;
     });
-    this.changes.announce(topics.effort(effort.id));
+    this.changes.announce(topics.effort(effort.id), topics.progress(repository));
   }
 
   /** Ends a gate that is still open, with no Proof. */

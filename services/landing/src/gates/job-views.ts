@@ -32,5 +32,5 @@ export function holdUp(jobs: JobStanding[], pool: Pool): string {
   if (stalled) return `the job ${stalled.spec.name}: ${stalled.stall}`;
   const running = jobs.filter((job) => job.live?.state === 'running').map((job) => job.spec.name);
   if (running.length > 0) return `the job${running.length > 1 ? 's' : ''} ${running.slice(0, 5).join(', ')}`;
-  return pool.slots > 0 ? 'a free runner' : 'a runner: none is connected';
+  return pool.slots > 0 ? 'a runner to take it' : 'a runner: none is connected';
 }

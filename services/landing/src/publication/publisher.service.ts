@@ -1,4 +1,4 @@
-import { type Landed, type Outcome, step, succeed } from '@landfall/contracts';
+import { type Landed, type Outcome, shortId, step, succeed } from '@landfall/contracts';
 import { Database } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { Changes } from '../changes/changes.service';
@@ -147,6 +147,6 @@ export class Publisher {
 function outcomeOf({ effort, commit: submitted, landing }: Submission): Outcome<Landed> {
   const { commit, gated, jobs, advice } = readPublication(landing);
   return succeed({ operation: 'accept', effort, submitted, commit, gated: gated.commit, advice, ...jobCounts(jobs) }, [
-    step(['verify', commit], 'to check its signed note'),
+    step(['verify', shortId(commit)], 'to check its signed note'),
   ]);
 }

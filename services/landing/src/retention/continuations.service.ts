@@ -100,7 +100,7 @@ export class Continuations {
         transaction,
         entry.repository,
         'variance',
-        (variances ?? []).map((each) => ({ effort: entry.effort, ...each })),
+        (variances ?? []).map(({ composition: _, ...rest }) => ({ effort: entry.effort, ...rest })),
       );
     });
     this.announce(entry);

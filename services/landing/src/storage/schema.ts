@@ -5,11 +5,12 @@ import { Submission } from '../line/submission.entity';
 import { Intent } from '../publication/intent.entity';
 import { Repository } from '../repositories/repository.entity';
 import { Run } from '../runs/run.entity';
+import { eventNumbers } from './event-numbers.migration';
 import { firstTables } from './first-tables.migration';
 import { judgments } from './judgments.migration';
 
 export const schema: Schema = {
   name: 'landing',
   entities: [Effort, Gate, Intent, Repository, Run, Submission],
-  migrations: [firstTables, judgments],
+  migrations: [firstTables, judgments, eventNumbers],
 };
