@@ -3,11 +3,12 @@ import { command, server } from './profiles';
 
 const entries = new Map([
   ['landfall', { entry: 'libs/cli/src/main.ts', profile: command }],
+  ['mcp', { entry: 'libs/cli/src/mcp/main.ts', profile: command }],
   ['embedded', { entry: 'libs/embedded/src/main.ts', profile: server }],
   ['gateway', { entry: 'services/gateway/src/main.ts', profile: server }],
   ['landing', { entry: 'services/landing/src/main.ts', profile: server }],
   ['judgment', { entry: 'services/judgment/src/main.ts', profile: server }],
-['registry', { entry: 'services/registry/src/main.ts', profile: server }],
+  ['registry', { entry: 'services/registry/src/main.ts', profile: server }],
   ['gate-runner', { entry: 'services/gate-runner/src/main.ts', profile: server }],
 ]);
 

@@ -1,1 +1,3 @@
+export { mcpInstructions, shellInstructions } from './instructions/policies';
+export { outlinesOf } from './program/outline';
 export { buildProgram } from './program/program';

@@ -6,6 +6,7 @@ import type { Details, ErrorCode, NextStep } from '@landfall/contracts';
 import { systemNode } from '../deployment';
 import { checkout } from '../servers';
 import { authorEnvironment } from './clone';
+import { withSoundSuggestions } from './suggestions';
 
 export const CLI = join(checkout, 'dist/landfall.js');
 
@@ -54,7 +55,7 @@ export class Cli {
   async run<Data = object>(...args: string[]): Promise<Reply<Data>> {
     const { stdout, stderr, exit } = await this.print(...args, '--json');
     if (!stdout) throw new Error(`landfall ${args.join(' ')} printed no result:\n${stderr}`);
-    return { ...(JSON.parse(stdout) as Reply<Data>), exit };
+    return withSoundSuggestions({ ...(JSON.parse(stdout) as Reply<Data>), exit });
   }
 
   /** For steps that a story takes for granted. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { Client } from '@landfall/client';
+import type { Client } from '@landfall/client';
 import type { LineRow, Output, Role } from '@landfall/contracts';
 import type { Deployment } from '../deployment';
 import { type Change, editsRow, plan } from './changes';
@@ -9,6 +9,7 @@ import type { Clone, Files } from './clone';
 import { Effort, receiptIn } from './effort';
 import { acceptOverHttp, dataOf, proveOverHttp } from './over-http';
 import { Stage } from './stage';
+import { CheckedClient } from './suggestions';
 import { until } from './until';
 import { Upstream } from './upstream';
 
@@ -50,7 +51,7 @@ export class Fleet {
   ) {
     this.directory = join(deployment.directory, 'fleets', this.repository);
     this.stage = new Stage(join(this.directory, 'stage'));
-    this.admin = new Client({ url: deployment.url, token: deployment.adminToken });
+    this.admin = new CheckedClient({ url: deployment.url, token: deployment.adminToken });
   }
 
   static async on(deployment: Deployment, project: Project = {}): Promise<Fleet> {
@@ -157,7 +158,7 @@ export class Fleet {
     dataOf(await this.admin.call('admin.repositories.add', { name: repository, upstream: this.upstream.path }));
 
     const token = await this.token('agent');
-    this.api = new Client({ url: deployment.url, token });
+    this.api = new CheckedClient({ url: deployment.url, token });
     this.cli = new Cli(this.clone.path, {
       LANDFALL_HOME: join(directory, 'home'),
       LANDFALL_URL: deployment.url,

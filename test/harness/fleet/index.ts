@@ -6,5 +6,6 @@ export * from './fleet';
 export * from './over-http';
 export * from './over-nats';
 export * from './stage';
+export * from './suggestions';
 export * from './until';
 export * from './upstream';

@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CONFIG_FILE } from '@landfall/contracts/plain';
 import type { Git } from '@landfall/git';
+import { workingFile } from './working-file';
 
 export async function fileAt(git: Git, commit: string, path: string): Promise<Buffer | undefined> {
   const exit = await git.attempt(['cat-file', 'blob', `${commit}:${path}`]);
@@ -9,8 +9,5 @@ export async function fileAt(git: Git, commit: string, path: string): Promise<Bu
 }
 
 export function configFileIn(root: string): Promise<Buffer | undefined> {
-  return readFile(join(root, CONFIG_FILE)).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw error;
-    return undefined;
-  });
+  return workingFile(join(root, CONFIG_FILE));
 }

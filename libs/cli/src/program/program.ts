@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { type Runs, withJson, type Work } from './declaration';
 import { declareEffortCommands } from './effort-commands';
+import { declareIntegrationCommands } from './integration-commands';
 import { declareOwnerCommands } from './owner-commands';
 import { declareRepositoryCommands } from './repository-commands';
 import { declareServerCommands } from './server-commands';
@@ -41,6 +42,7 @@ export function buildProgram({ choose, print = () => undefined }: Listener = {})
   declareEffortCommands(program.commandsGroup('Working on an effort:'), runs);
   declareOwnerCommands(program.commandsGroup('Watching and deciding:'), runs);
   declareRepositoryCommands(program.commandsGroup('Looking after a repository:'), runs);
+  declareIntegrationCommands(program.commandsGroup('Connecting agents and shells:'), runs);
   declareServerCommands(program.commandsGroup('Reaching a server:'), runs);
   return withJson(program);
 }

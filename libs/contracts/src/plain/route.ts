@@ -53,3 +53,12 @@ export const routeSteps: Record<Route, NextStep[]> = {
   done: [step(['done'], 'to prove the work, once it is committed')],
   none: [],
 };
+
+/** The rule for work behind the trunk, in words. It is read off `routeOf`, so the two cannot disagree. */
+export function behindTrunkPolicy(): string {
+  const commandsFor = (ready: boolean): string =>
+    routeSteps[routeOf({ clean: ready, proven: ready, behind: true, landed: false, submission: null })]
+      .map(({ command }) => `\`${command}\``)
+      .join(', then ');
+  return `Behind the trunk, clean and proven work goes straight to ${commandsFor(true)}. Dirty or unproven work, once committed, goes to ${commandsFor(false)}.`;
+}
