@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import base from './tsconfig.base.json' with { type: 'json' };
 
 const aliases = Object.entries(base.compilerOptions.paths);
@@ -11,5 +12,7 @@ export default {
   moduleNameMapper: Object.fromEntries(aliases.map(([alias, [path]]) => [`^${alias}$`, `<rootDir>/${path}`])),
   globalSetup: './test/harness/servers/global-setup.js',
   globalTeardown: './test/harness/servers/global-teardown.js',
-  testTimeout: 60_000,
+  // Stories spend much of their time waiting on child processes, so this is one more than there are cores.
+  maxWorkers: Math.min(availableParallelism() + 1, 8),
+  testTimeout: 120_000,
 };

@@ -1,19 +1,17 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { createReadStream } from 'node:fs';
 import { devNull } from 'node:os';
+import { resolve } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
+import { type GitExit, launchFromShell } from './shells';
+
+export type { GitExit };
 
 export interface GitOptions {
-  input?: string | Buffer | Readable;
+  input?: string | Buffer | Readable | { file: string };
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
-}
-
-export interface GitExit {
-  /** Null if a signal ended it. */
-  code: number | null;
-  stdout: Buffer;
-  stderr: string;
 }
 
 export class GitError extends Error {
@@ -40,20 +38,26 @@ export class Git {
   constructor(
     readonly directory: string,
     private readonly env: NodeJS.ProcessEnv = process.env,
+    /** Worth it in a large process that runs git often. */
+    private readonly fromShell = false,
   ) {}
 
   /** A git whose results depend on nobody's configuration, attributes, hooks or locale. */
   static isolated(directory: string, env: NodeJS.ProcessEnv = {}): Git {
-    return new Git(directory, {
-      PATH: process.env.PATH,
-      LC_ALL: 'C',
-      GIT_CONFIG_NOSYSTEM: '1',
-      GIT_ATTR_NOSYSTEM: '1',
-      GIT_CONFIG_GLOBAL: devNull,
-      GIT_NO_REPLACE_OBJECTS: '1',
-      ...configEnv({ 'core.hooksPath': devNull, 'gc.autoDetach': 'false', 'maintenance.auto': 'false' }),
-      ...env,
-    });
+    return new Git(
+      directory,
+      {
+        PATH: process.env.PATH,
+        LC_ALL: 'C',
+        GIT_CONFIG_NOSYSTEM: '1',
+        GIT_ATTR_NOSYSTEM: '1',
+        GIT_CONFIG_GLOBAL: devNull,
+        GIT_NO_REPLACE_OBJECTS: '1',
+        ...configEnv({ 'core.hooksPath': devNull, 'gc.autoDetach': 'false', 'maintenance.auto': 'false' }),
+        ...env,
+      },
+      true,
+    );
   }
 
   /** What the command printed, without its last line break. Any exit status but 0 throws. */
@@ -70,6 +74,14 @@ export class Git {
 
   /** For commands that answer with their exit status. */
   async attempt(args: string[], options: GitOptions = {}): Promise<GitExit> {
+    const { input, env, signal } = options;
+    if (this.fromShell && !signal && suitsShell(input)) {
+      return launchFromShell({
+        argv: ['git', '-C', resolve(this.directory), ...args],
+        env: { ...this.env, ...env },
+        input,
+      });
+    }
     const child = this.spawn(args, options);
     const [stdout, exit] = await Promise.all([buffer(child.stdout), feed(child, options.input)]);
     return { ...exit, stdout };
@@ -100,12 +112,18 @@ export class Git {
   }
 }
 
+function suitsShell(input: GitOptions['input']): input is string | { file: string } | undefined {
+  return typeof input === 'object' ? 'file' in input : !input?.includes('\0');
+}
+
 async function feed(
   child: ChildProcessWithoutNullStreams,
-  input: GitOptions['input'],
+  given: GitOptions['input'],
 ): Promise<Omit<GitExit, 'stdout'>> {
-  const closed = new Promise<number | null>((resolve, reject) => {
-    child.once('error', reject).once('close', resolve);
+  const input: string | Buffer | Readable | undefined =
+    typeof given === 'object' && 'file' in given ? createReadStream(given.file) : given;
+  const closed = new Promise<number | null>((close, reject) => {
+    child.once('error', reject).once('close', close);
     // Git may stop reading early, and its exit status then says why.
     child.stdin.on('error', () => undefined);
     if (input === undefined || typeof input === 'string' || Buffer.isBuffer(input)) return void child.stdin.end(input);

@@ -13,6 +13,6 @@ export function packOf(git: Git, commit: string, bases: string[]): Readable {
  * Takes a thin pack into a repository, whole or not at all. `strict` is for packs from agents and runners: every
  * object must be well formed, and all that it names must exist. Old history often is not, so the trunk's is spared.
  */
-export async function unpack(git: Git, pack: Readable, { strict = false } = {}): Promise<void> {
+export async function unpack(git: Git, pack: Readable | { file: string }, { strict = false } = {}): Promise<void> {
   await git.run(['index-pack', '--stdin', '--fix-thin', ...(strict ? ['--strict'] : [])], { input: pack });
 }

@@ -8,6 +8,8 @@ export async function setUp(): Promise<void> {
   if (process.env.LANDFALL_TEST_BUILT !== '1') {
     execFileSync('npm', ['run', '--silent', 'build'], { cwd: checkout, stdio: 'inherit' });
   }
+  // For code that specs run in their own process. Deployments do not inherit it.
+  process.env.LANDFALL_LOG_LEVEL ??= 'warn';
   servers = await startServers();
 }
 

@@ -1,5 +1,5 @@
 import { count, type Outcome, type Refusal, refuse, step, succeed } from '@landfall/contracts/plain';
-import type { Git, GitOptions } from '@landfall/git';
+import type { Git } from '@landfall/git';
 
 export interface Checkout {
   /** Null before the first commit. */
@@ -21,8 +21,9 @@ const NO_COMMIT = '0'.repeat(40);
 /** How many fields come before the path, in each kind of entry: changed, unmerged and untracked. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1 };
 
-export async function readCheckout(git: Git, options?: GitOptions): Promise<Outcome<Checkout>> {
-  const exit = await git.attempt(STATUS, options);
+/** This takes no lock, so it cannot fail the author's own `git commit`. */
+export async function readCheckout(git: Git): Promise<Outcome<Checkout>> {
+  const exit = await git.attempt(STATUS, { env: { GIT_OPTIONAL_LOCKS: '0' } });
   if (exit.code !== 0) {
     const cause = exit.stderr.trim().replace(/^fatal: /, '');
     return refuse('not_found', `Git cannot read a checkout here, so nothing was done: ${cause}`, [
@@ -41,9 +42,9 @@ export async function readCheckout(git: Git, options?: GitOptions): Promise<Outc
   return succeed({ head: header('oid', '(initial)'), branch: header('head', '(detached)'), changes });
 }
 
-/** The checkout as a running gate needs it. This takes no lock, so it cannot fail the author's own `git commit`. */
+/** The checkout as a running gate needs it.  */
 export async function rereadCheckout(git: Git): Promise<Outcome<{ head: string; clean: boolean }>> {
-  const read = await readCheckout(git, { env: { GIT_OPTIONAL_LOCKS: '0' } });
+  const read = await readCheckout(git);
   return read.ok ? succeed({ head: read.data.head ?? NO_COMMIT, clean: read.data.changes.length === 0 }) : read;
 }
 

@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { commitId, type Snapshot } from '@landfall/contracts';
@@ -80,14 +79,14 @@ export class SourceCache {
     const { base, commit } = snapshot;
     const bases = (this.bases ??= await this.open());
     if (!(await this.treeOf(base))) {
-      await unpack(this.git, createReadStream(await supplier.history(bases)));
+      await unpack(this.git, { file: await supplier.history(bases) });
       if (!(await this.treeOf(base))) throw new Error(`The trunk's history came without ${base}.`);
     }
     if (!bases.includes(base)) {
       this.bases = [base, ...bases].slice(0, REMEMBERED_BASES);
       await writeFile(this.basesFile, this.bases.join('\n'));
     }
-    if (!this.trees.has(commit)) await unpack(this.git, createReadStream(await supplier.stored(snapshot)));
+    if (!this.trees.has(commit)) await unpack(this.git, { file: await supplier.stored(snapshot) });
     const tree = await this.treeOf(commit);
     if (!tree) throw new Error(`The snapshot came without ${commit}.`);
     return tree;

@@ -1,3 +1,5 @@
+import type { Run } from '../runs/run.entity';
+
 /** What a signal can be about. The first four wake a pass over one repository; the rest wake callers that wait. */
 export const topics = {
   line: (repository: string): string => `line:${repository}`,
@@ -11,7 +13,12 @@ export const topics = {
   claimable: 'claimable',
 };
 
-/** Everything that may turn on a run's state. */
-export function topicsOfRun(repository: string): string[] {
-  return [topics.line(repository), topics.gates(repository), topics.progress(repository)];
+/** Whoever wanted the run. A result that is of use to someone else reaches them at their next pass. */
+export function topicsOfRun({
+  repository,
+  lineRank,
+  forAuthor,
+}: Pick<Run, 'repository' | 'lineRank' | 'forAuthor'>): string[] {
+  const askers = [lineRank !== null && topics.line(repository), forAuthor && topics.gates(repository)];
+  return [topics.progress(repository), ...askers.filter((topic) => topic !== false)];
 }

@@ -43,11 +43,8 @@ export class Claims {
       this.changes.announce(topics.claimable);
       return [];
     });
-    if (run)
-      this.changes.announce(
-        topics.progress(run.repository),
-        ...(run.lineRank === null ? [] : [topics.line(run.repository)]),
-      );
+    // The planner treats a run that has begun differently. An author's gate does not.
+    if (run) this.changes.announce(...topicsOfRun({ ...run, forAuthor: false }));
     return run;
   }
 
@@ -81,7 +78,7 @@ export class Claims {
     });
     if (!run) return;
     if (fault) log.warn({ repository: run.repository, run: run.id, job: run.job, fault }, 'A run met a fault');
-    this.changes.announce(topics.claimable, ...topicsOfRun(run.repository));
+    this.changes.announce(topics.claimable, ...topicsOfRun(run));
     await Promise.all(Object.values(uploadsOf(run.repository, claim)).map((key) => this.objects.delete(key)));
   }
 

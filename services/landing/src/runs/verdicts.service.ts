@@ -73,17 +73,18 @@ export class Verdicts {
     output: RunOutput | null,
   ): Promise<void> {
     const failure = ending.kind === 'failed' ? ending : undefined;
-    await this.database.transaction(async (transaction) => {
+    const recorded = await this.database.transaction(async (transaction) => {
       const [ended] = await transaction.sql<Run>`
         UPDATE runs SET state = ${ending.kind}, finished_at = clock_timestamp(), reason = ${failure?.reason},
           exit_code = ${failure?.exit_code}, output = ${output}, tail = ${storable(said.tail)},
           output_length = ${said.length}, log = ${log_uploaded ? uploadsOf(run.repository, claim).log : null}
         WHERE claim = ${claim} AND state = 'running' RETURNING *`;
       if (ended?.task.kind === 'job') await addToRecord(transaction, ended);
+      return ended;
     });
     // A resource that it held may be what a queued run waits for.
     this.changes.announce(
-      ...topicsOfRun(run.repository),
+      ...topicsOfRun(recorded ?? run),
       topics.unwanted(run.id),
       ...(run.exclusive ? [topics.claimable] : []),
     );

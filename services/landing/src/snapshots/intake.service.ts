@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -43,7 +43,7 @@ export class Intake {
           step(['done'], 'once the large files are out of the new commits'),
         ]);
       }
-      await unpack(mirror.git, createReadStream(spool), { strict: true });
+      await unpack(mirror.git, { file: spool }, { strict: true });
     } catch (error) {
       if (error instanceof MalformedPackError) return unusable(error.message);
       if (error instanceof GitError) return unusable(error.exit.stderr.trim().slice(-1000));
