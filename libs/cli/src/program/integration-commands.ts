@@ -1,7 +1,10 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
+import type { Shell } from '../completion/completion';
 import type { InstructionsOptions } from '../instructions/instructions';
 import type { WaitOptions } from '../waiting/deadline';
 import { declare, duration, type Runs } from './declaration';
+
+const SHELLS: Shell[] = ['bash', 'zsh', 'fish'];
 
 export function declareIntegrationCommands(program: Command, runs: Runs): void {
   declare(program, 'mcp', "Serve the agent's verbs as MCP tools, over standard input and output", 'landfall mcp')
@@ -15,4 +18,8 @@ export function declareIntegrationCommands(program: Command, runs: Runs): void {
         (await import('../instructions/instructions')).instructions(options),
       ),
     );
+
+  declare(program, 'completion', 'Print a script that completes commands and flags', 'landfall completion bash')
+    .addArgument(new Argument('<shell>').choices(SHELLS))
+    .action(runs(async (shell: Shell) => (await import('../completion/completion')).completion(program, shell)));
 }
