@@ -45,5 +45,13 @@ const onlyUsedZod: Plugin = {
   },
 };
 
+/** Other people's programs import this, so it stays readable. */
+export const library: BuildOptions = {};
+
 /** A command is parsed afresh each time it is run, so this makes it as small and as lazy as it can. */
-export const command: BuildOptions = { minify: true, plugins: [builtinsOnDemand, onlyUsedZod] };
+export const command: BuildOptions = {
+  minify: true,
+  plugins: [builtinsOnDemand, onlyUsedZod],
+  // Its main file is UMD, whose calls of `require` esbuild cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+};

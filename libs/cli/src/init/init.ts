@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type Config, type Output, parseConfig } from '@landfall/contracts';
-import { CONFIG_FILE, type Outcome, step, succeed } from '@landfall/contracts/plain';
+import { CONFIG_FILE, type NextStep, type Outcome, step, succeed } from '@landfall/contracts/plain';
 import { Git } from '@landfall/git';
 import { readCheckout } from '../checkout/checkout';
 import { configFileIn, fileAt } from '../checkout/config';
@@ -15,12 +15,15 @@ import { connect, type Server } from '../server/server';
 import { type Reply, say, shown } from '../terminal/reply';
 import { Deadline, type WaitOptions } from '../waiting/deadline';
 import { draftConfig } from './draft';
-import { clearLandedDraft, landConfig } from './land';
+import { clearLandedDraft, landDrafts } from './land';
+import { type McpClient, mcpClients } from './mcp-clients';
+import { offerMcp } from './mcp-offer';
 import { type Initialised, initLines } from './view';
 
 export interface InitOptions extends WaitOptions {
   land?: boolean;
   preAuthorize?: string[];
+  mcp?: McpClient[];
 }
 
 type Registered = Output<'admin.repositories.add'>;
@@ -79,14 +82,19 @@ async function configure(
   if (!file.ok) return file;
   const config = parseConfig(file.data);
   if (!config.ok) return config;
+  const offer = await offerMcp(git, trunk, options.mcp);
+  if (!offer.ok) return offer;
   if (!existing) await writeFile(join(git.directory, CONFIG_FILE), file.data, { flag: 'wx' });
 
+  const configDraft = { path: CONFIG_FILE, content: file.data };
+  const drafts = [...(governing ? [] : [configDraft]), ...offer.data.drafts];
+  const paths = drafts.map(({ path }) => path);
   let landed: string | null = null;
-  if (options.land && !governing) {
-    say(`Gating ${CONFIG_FILE} with: ${commandsOf(config.data).join(' · ')}`);
-    const ended = await landConfig(place, trunk, file.data, new Deadline(options));
+  if (options.land && drafts.length > 0) {
+    say(`Gating ${paths.join(', ')} with: ${commandsOf(config.data).join(' · ')}`);
+    const ended = await landDrafts(place, trunk, drafts, new Deadline(options));
     if (!ended.ok) return ended;
-    if (!existing) await clearLandedDraft(git, file.data);
+    for (const draft of existing ? offer.data.drafts : drafts) await clearLandedDraft(git, draft);
     landed = ended.data.commit;
   }
 
@@ -98,15 +106,25 @@ async function configure(
     created,
     drafted: !existing,
     commit: landed,
+    landed: landed ? paths : [],
+    mcp: offer.data.configured,
     on_trunk: Boolean(governing ?? landed),
     setup: setup?.run ?? null,
     jobs: Object.entries(jobs).map(([job, { run }]) => ({ job, run })),
     pre_authorized: acceptance.pre_authorized,
   };
-  const next = data.on_trunk
-    ? step(['start', 'NAME'], 'to make an effort')
-    : step(['init', '--land'], `to gate ${CONFIG_FILE} and land it`);
-  return succeed(data, [next]);
+  return succeed(data, stepsAfter(data, landed ? [] : paths));
+}
+
+function stepsAfter({ mcp }: Initialised, unlanded: string[]): NextStep[] {
+  const offer = step(['init', '--land', '--mcp', ...Object.keys(mcpClients)], 'to give any of these agents MCP tools');
+  return [
+    unlanded.length > 0
+      ? step(['init', '--land'], `to gate and land ${unlanded.join(', ')}`)
+      : step(['start', 'NAME'], 'to make an effort'),
+    step(['instructions'], 'in an effort, to teach coding agents all this through AGENTS.md'),
+    ...(mcp.length > 0 ? [] : [offer]),
+  ];
 }
 
 function commandsOf({ setup, jobs }: Config): string[] {

@@ -3,24 +3,37 @@ import { join } from 'node:path';
 import type { TrunkView } from '@landfall/contracts';
 import { CONFIG_FILE, step, succeed } from '@landfall/contracts/plain';
 import type { Git } from '@landfall/git';
-import { configFileIn, fileAt } from '../checkout/config';
+import { fileAt } from '../checkout/config';
 import { commitAside } from '../checkout/draft';
 import type { Place } from '../checkout/place';
+import { workingFile } from '../checkout/working-file';
 import { openGate } from '../efforts/gate';
+import { linesOf } from '../terminal/text';
 import type { Deadline } from '../waiting/deadline';
 import { type Ended, follow, isPending } from '../waiting/follow';
 
 const EFFORT = 'landfall-init';
 
-/** Gates and lands the file as an effort that has no branch and no checkout. `place.git` runs at the clone's root. */
-export async function landConfig(place: Place, trunk: TrunkView, file: Buffer, deadline: Deadline): Promise<Ended> {
+/** A file in the checkout that `init` can land. */
+export interface Draft {
+  path: string;
+  content: Buffer;
+}
+
+/** Gates and lands the files as an effort that has no branch and no checkout. `place.git` runs at the clone's root. */
+export async function landDrafts(place: Place, trunk: TrunkView, drafts: Draft[], deadline: Deadline): Promise<Ended> {
   const { git, server, repository } = place;
-  const blob = await git.run(['hash-object', '-w', '--stdin', '--path', CONFIG_FILE], { input: file });
-  const message = `Add ${CONFIG_FILE}`;
+  const entries: string[] = [];
+  for (const { path, content } of drafts) {
+    const blob = await git.run(['hash-object', '-w', '--stdin', '--path', path], { input: content });
+    entries.push('--cacheinfo', `100644,${blob},${path}`);
+  }
+  const paths = drafts.map(({ path }) => path);
+  const message = paths.includes(CONFIG_FILE) ? `Add ${CONFIG_FILE}` : "Add Landfall to the agents' MCP settings";
   const commit = await commitAside(git.directory, {
     parent: trunk.commit,
     message,
-    stage: (aside) => aside.run(['update-index', '--add', '--cacheinfo', `100644,${blob},${CONFIG_FILE}`]),
+    stage: (aside) => aside.run(['update-index', '--add', ...entries]),
   });
   const subject = { repository, effort: EFFORT, commit };
 
@@ -32,7 +45,7 @@ export async function landConfig(place: Place, trunk: TrunkView, file: Buffer, d
   });
   const ended = !proven.ok
     ? proven
-    : await withFileStaged(place, trunk, async () => {
+    : await withStaged(place, trunk, paths, async () => {
         const first = await server.call('accept', { ...subject, message, confirmed: true, wait_ms: 0 });
         return follow(first, { server, deadline, awaited: { ...subject, operation: 'accept' } });
       });
@@ -45,21 +58,28 @@ export async function landConfig(place: Place, trunk: TrunkView, file: Buffer, d
 }
 
 /**
- * Git refuses to fast-forward over an untracked file, even an identical one, but passes over one that is staged.
- * Moving the file aside instead would lose it if this process were killed.
+ * Git refuses to fast-forward over an untracked or changed file, even an identical one, but passes over one that is
+ * staged. Moving the files aside instead would lose them if this process were killed.
  */
-async function withFileStaged({ git, checkout }: Place, trunk: TrunkView, land: () => Promise<Ended>): Promise<Ended> {
-  const untracked = await git.run(['ls-files', '--others', '--', CONFIG_FILE]);
+async function withStaged(
+  { git, checkout }: Place,
+  trunk: TrunkView,
+  paths: string[],
+  land: () => Promise<Ended>,
+): Promise<Ended> {
   if (checkout.branch !== trunk.branch) return land();
-  await git.run(['add', '--force', '--', CONFIG_FILE]);
+  const untracked = linesOf(await git.run(['ls-files', '--others', '--', ...paths]));
+  await git.run(['add', '--force', '--', ...paths]);
   const ended = await land();
-  if (untracked && !ended.ok && !isPending(ended)) await git.run(['update-index', '--force-remove', CONFIG_FILE]);
+  if (!ended.ok && !isPending(ended)) await git.run(['update-index', '--force-remove', '--', ...untracked]);
   return ended;
 }
 
 /** A draft that has landed will arrive with the trunk. Until then it would only make the checkout dirty. */
-export async function clearLandedDraft(git: Git, draft: Buffer): Promise<void> {
-  if ((await fileAt(git, 'HEAD', CONFIG_FILE)) || !(await configFileIn(git.directory))?.equals(draft)) return;
-  await git.run(['update-index', '--force-remove', CONFIG_FILE]);
-  await rm(join(git.directory, CONFIG_FILE));
+export async function clearLandedDraft(git: Git, { path, content }: Draft): Promise<void> {
+  const file = join(git.directory, path);
+  if (!(await workingFile(file))?.equals(content)) return;
+  if (await fileAt(git, 'HEAD', path)) return void (await git.run(['checkout', '--quiet', 'HEAD', '--', path]));
+  await git.run(['update-index', '--force-remove', path]);
+  await rm(file);
 }

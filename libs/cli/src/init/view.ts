@@ -1,6 +1,7 @@
 import type { TrunkView } from '@landfall/contracts';
 import { CONFIG_FILE, shortId } from '@landfall/contracts/plain';
 import { headline, indented, paint, table } from '../terminal/style';
+import { type McpClient, mcpClients } from './mcp-clients';
 
 export interface Initialised {
   repository: string;
@@ -9,8 +10,11 @@ export interface Initialised {
   created: boolean;
   /** This call wrote the file. */
   drafted: boolean;
-  /** The commit by which this call landed the file. */
+  /** The commit by which this call landed files, and their paths. */
   commit: string | null;
+  landed: string[];
+  /** The agents whose project settings name Landfall's server. */
+  mcp: McpClient[];
   on_trunk: boolean;
   setup: string | null;
   jobs: { job: string; run: string }[];
@@ -26,6 +30,7 @@ export function initLines(data: Initialised): string[] {
     ),
     headline(fileSentence(data)),
     ...indented(table(commands.map(({ job, run }) => [paint.dim(job), run]))),
+    ...data.mcp.map((client) => headline(`${mcpClients[client].label} finds Landfall in ${mcpClients[client].path}`)),
     '',
     pre_authorized.length > 0
       ? `Green work lands without an owner in ${paint.bold(pre_authorized.join(' '))} (never in ${CONFIG_FILE}).`
@@ -33,8 +38,8 @@ export function initLines(data: Initialised): string[] {
   ];
 }
 
-function fileSentence({ commit, drafted, on_trunk, trunk }: Initialised): string {
-  if (commit) return `Landed ${CONFIG_FILE} on ${trunk.branch} as ${shortId(commit)}`;
+function fileSentence({ commit, landed, drafted, on_trunk, trunk }: Initialised): string {
+  if (commit) return `Landed ${landed.join(', ')} on ${trunk.branch} as ${shortId(commit)}`;
   if (on_trunk) return `${CONFIG_FILE} is on ${trunk.branch}`;
   return drafted ? `Wrote ${CONFIG_FILE}` : `${CONFIG_FILE} is valid, and not yet on ${trunk.branch}`;
 }

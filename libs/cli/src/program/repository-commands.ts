@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { InitOptions } from '../init/init';
+import { mcpClients } from '../init/mcp-clients';
 import type { WaitOptions } from '../waiting/deadline';
 import { declare, type Runs, waitOption } from './declaration';
 
@@ -10,8 +11,13 @@ export function declareRepositoryCommands(program: Command, runs: Runs): void {
     'Register this repository, and write its landfall.toml',
     "landfall init --land --pre-authorize '**'",
   )
-    .option('--land', 'gate landfall.toml and land it, if the trunk has none')
+    .option('--land', 'gate and land landfall.toml, if the trunk has none, and the MCP settings')
     .option('--pre-authorize <glob...>', 'paths that may land without an owner (default: none)')
+    .addOption(
+      new Option('--mcp <client...>', "add landfall mcp to these agents' project settings").choices(
+        Object.keys(mcpClients),
+      ),
+    )
     .addOption(waitOption())
     .action(runs(async (options: InitOptions) => (await import('../init/init')).init(options)));
 

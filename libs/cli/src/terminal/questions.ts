@@ -27,6 +27,15 @@ export async function askChoice(
   return answered(await select({ message, options, ...onTerminal }));
 }
 
+export async function askChoices<Value extends string>(
+  message: string,
+  options: { value: Value; label: string; hint: string }[],
+): Promise<Value[] | undefined> {
+  const { multiselect } = await import('@clack/prompts');
+  const answer = await multiselect<string>({ message, options, required: false, ...onTerminal });
+  return typeof answer === 'symbol' ? undefined : (answer as Value[]);
+}
+
 function answered(answer: string | symbol): string | undefined {
   return typeof answer === 'symbol' ? undefined : answer.trim();
 }
