@@ -1,9 +1,10 @@
 import { bundle } from './bundle';
-import { command, server } from './profiles';
+import { command, library, server } from './profiles';
 
 const entries = new Map([
   ['landfall', { entry: 'libs/cli/src/main.ts', profile: command }],
   ['mcp', { entry: 'libs/cli/src/mcp/main.ts', profile: command }],
+  ['client', { entry: 'libs/client/src/index.ts', profile: library }],
   ['embedded', { entry: 'libs/embedded/src/main.ts', profile: server }],
   ['gateway', { entry: 'services/gateway/src/main.ts', profile: server }],
   ['landing', { entry: 'services/landing/src/main.ts', profile: server }],

@@ -19,17 +19,12 @@ export function landAChange(newcomer: Newcomer): string {
   commitFile(project, 'package.json', JSON.stringify({ name: 'project', scripts: { test: 'node --version' } }));
   git(project, 'push', '--set-upstream', 'origin', 'main');
 
-  newcomer.landfall(['up', '--detach', '--port', '0']);
-  try {
-    newcomer.landfall(['init', '--land', '--pre-authorize', '**'], project);
-    const { path } = newcomer.landfall<{ path: string }>(['start', 'greeting'], project);
-    commitFile(path, 'greeting.txt', 'Hello');
-    newcomer.landfall(['done'], path);
-    const { commit } = newcomer.landfall<{ commit: string }>(['accept'], path);
-    assert.equal(git(upstream, 'rev-parse', 'main'), commit);
-    assert.equal(git(upstream, 'show', 'main:greeting.txt'), 'Hello');
-    return commit;
-  } finally {
-    newcomer.landfall(['down']);
-  }
+  newcomer.landfall(['init', '--land', '--pre-authorize', '**'], project);
+  const { path } = newcomer.landfall<{ path: string }>(['start', 'greeting'], project);
+  commitFile(path, 'greeting.txt', 'Hello');
+  newcomer.landfall(['done'], path);
+  const { commit } = newcomer.landfall<{ commit: string }>(['accept'], path);
+  assert.equal(git(upstream, 'rev-parse', 'main'), commit);
+  assert.equal(git(upstream, 'show', 'main:greeting.txt'), 'Hello');
+  return commit;
 }

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { checkout } from '../harness/servers';
 import { landAChange } from './land-a-change';
 import { Newcomer } from './newcomer';
+import { useTheClient } from './use-the-client';
 
 const ways: Record<string, (newcomer: Newcomer) => void> = {
   'a tarball from npm pack'(newcomer) {
@@ -22,7 +23,15 @@ const ways: Record<string, (newcomer: Newcomer) => void> = {
 for (const [way, install] of Object.entries(ways)) {
   const newcomer = new Newcomer();
   install(newcomer);
-  const commit = landAChange(newcomer);
+  const server = newcomer.landfall<{ url: string; admin_token_file: string }>(['up', '--detach', '--port', '0']);
+  try {
+    const commit = landAChange(newcomer);
+    useTheClient(newcomer, server);
+    // It loads a bundle of its own, and then ends because its input does.
+    newcomer.landfall(['mcp']);
+    console.log(`Installed from ${way}, landed ${commit.slice(0, 12)}, and used the typed client.`);
+  } finally {
+    newcomer.landfall(['down']);
+  }
   await newcomer.leave();
-  console.log(`Installed from ${way}, and landed ${commit.slice(0, 12)}.`);
 }

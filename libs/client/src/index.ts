@@ -1,1 +1,2 @@
 export * from './client';
+export type { ErrorCode, Input, NextStep, OperationName, Outcome, Output, Result } from '@landfall/contracts';
