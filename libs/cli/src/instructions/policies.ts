@@ -8,7 +8,7 @@ const POLICIES = [
   'Prove the commit with `landfall done`, then land it with `landfall accept`. It has landed only when that succeeds.',
   'Every result lists what to run in `next`. If lost, run `landfall status`.',
   behindTrunkPolicy(),
-  '`pending` is no failure: the work goes on. Run `landfall await`, and change nothing while `done` is pending.',
+  '`pending` is no failure: the work goes on. Follow `next`, usually `landfall await`, and change nothing while `done` is pending.',
   '`awaiting_declaration` and `awaiting_judgment` ask questions that tests cannot answer. Read the files first; `landfall show --composition RECEIPT --file PATH` gives one as combined with the work of others. Answer promptly with the command in `next`: `--met ID` only if you checked that it holds. If not, fix it and prove again, or say `--unmet ID --why REASON`. Never say met just to land.',
   '`composition_stale`: the trunk moved. Run `landfall accept` again, and judge afresh what it asks.',
   '`gate_failed`: read `landfall logs`, fix the cause, commit and prove again. If `accept` returned it, or `conflict`, first run `landfall update`; settle any conflict, `git add`, and update again. Never weaken a test or `landfall.toml` to pass. `rejected`: act on the reason given.',
