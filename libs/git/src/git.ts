@@ -38,8 +38,8 @@ export class Git {
   constructor(
     readonly directory: string,
     private readonly env: NodeJS.ProcessEnv = process.env,
-    /** Worth it in a large process that runs git often. */
-    private readonly fromShell = false,
+    /** `fromShell` is worth it in a large process that runs git often. */
+    private readonly manner = { fromShell: false },
   ) {}
 
   /** A git whose results depend on nobody's configuration, attributes, hooks or locale. */
@@ -56,7 +56,7 @@ export class Git {
         ...configEnv({ 'core.hooksPath': devNull, 'gc.autoDetach': 'false', 'maintenance.auto': 'false' }),
         ...env,
       },
-      true,
+      { fromShell: true },
     );
   }
 
@@ -75,7 +75,7 @@ export class Git {
   /** For commands that answer with their exit status. */
   async attempt(args: string[], options: GitOptions = {}): Promise<GitExit> {
     const { input, env, signal } = options;
-    if (this.fromShell && !signal && suitsShell(input)) {
+    if (this.manner.fromShell && !signal && suitsShell(input)) {
       return launchFromShell({
         argv: ['git', '-C', resolve(this.directory), ...args],
         env: { ...this.env, ...env },

@@ -25,7 +25,7 @@ export class Clone {
   readonly git: Git;
 
   constructor(readonly path: string) {
-    this.git = new Git(path, authorEnvironment());
+    this.git = new Git(path, authorEnvironment(), { fromShell: true });
   }
 
   async write(files: Files): Promise<void> {

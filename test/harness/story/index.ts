@@ -27,8 +27,8 @@ interface StoryOptions extends DeployOptions {
   only?: Mode;
 }
 
-/** Quick ticks, and no random audits to disturb a count of runs. */
-const STORY_TUNING = { LANDFALL_TICK_MS: '250', LANDFALL_AUDIT_RATE: '0' };
+/** Quick ticks, and neither a random audit nor a program installed meanwhile to disturb a count of runs. */
+const STORY_TUNING = { LANDFALL_TICK_MS: '250', LANDFALL_AUDIT_RATE: '0', LANDFALL_RUNNER_ENVIRONMENT: 'stories' };
 
 /** Runs the same stories against one process and against separate services over NATS. */
 export function inEveryMode(title: string, options: StoryOptions, stories: (world: World) => void): void {
