@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { licenceNotices } from './licences';
 
 const root = join(import.meta.dirname, '../..');
-const dist = join(root, 'dist');
 
 /** Bundled CommonJS still calls `require` for Node's own modules. */
 const PREAMBLE = `#!/usr/bin/env node
 const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);`;
 
-/** Writes `dist/NAME.js`, which needs nothing beside it, and the licences of what it holds. */
+/** Writes `NAME.js`, by default in `dist`, which needs nothing beside it, and the licences of what it holds. */
 export async function bundle(name: string, entry: string, profile: BuildOptions): Promise<void> {
+  const dist = profile.outdir ?? join(root, 'dist');
   const { outputFiles, metafile } = await build({
     ...profile,
     absWorkingDir: root,

@@ -1,5 +1,5 @@
 import { transform } from '@swc/core';
-import type { Plugin } from 'esbuild';
+import type { OnLoadResult, Plugin } from 'esbuild';
 import { readFile } from 'node:fs/promises';
 
 const DECORATOR = /(^|[\s(])@[A-Za-z]\w*[(.\s]/;
@@ -8,10 +8,12 @@ const DECORATOR = /(^|[\s(])@[A-Za-z]\w*[(.\s]/;
 export const decorators: Plugin = {
   name: 'decorators',
   setup(build) {
-    build.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
-      const source = await readFile(path, 'utf8');
-      if (!DECORATOR.test(source)) return undefined;
-      return { contents: (await transform(source, { filename: path })).code, loader: 'js' };
-    });
+    build.onLoad({ filter: /\.ts$/ }, async ({ path }) => compileDecorators(await readFile(path, 'utf8'), path));
   },
 };
+
+/** Nothing, if the source has none. */
+export async function compileDecorators(source: string, path: string): Promise<OnLoadResult | undefined> {
+  if (!DECORATOR.test(source)) return undefined;
+  return { contents: (await transform(source, { filename: path })).code, loader: 'js' };
+}

@@ -14,7 +14,10 @@ interface Replica {
 
 const HOST = '127.0.0.1';
 
-export async function cluster(site: Site, { slots, env, landingReplicas }: Required<DeployOptions>): Promise<Topology> {
+export async function cluster(
+  site: Site,
+  { slots, env, landingReplicas }: Required<Omit<DeployOptions, 'bundles'>>,
+): Promise<Topology> {
   const backing = await provideBacking();
   const port = await getPort({ host: HOST });
   const url = `http://${HOST}:${port}`;

@@ -11,7 +11,7 @@ const topologies = { embedded, cluster };
 /** Starts Landfall from the built bundles, as real processes on loopback, and returns when it is ready. */
 export async function deploy(mode: Mode, options: DeployOptions = {}): Promise<Deployment> {
   const { slots = 4, env = {}, landingReplicas = 1 } = options;
-  const site = new Site();
+  const site = new Site(options.bundles);
   const topology = await topologies[mode](site, { slots, env, landingReplicas });
   const deployment = new LocalDeployment(mode, site, topology, slots);
   try {

@@ -9,6 +9,8 @@ export interface DeployOptions {
   env?: NodeJS.ProcessEnv;
   /** Embedded, there is always one. */
   landingReplicas?: number;
+  /** The folder of bundles to start, in place of `dist`. */
+  bundles?: string;
 }
 
 export interface RunnerOptions {

@@ -5,7 +5,7 @@ import { answers, type Child } from '../servers';
 import type { DeployOptions, Topology } from './deployment';
 import type { Site } from './site';
 
-export function embedded(site: Site, { slots, env }: Required<DeployOptions>): Topology {
+export function embedded(site: Site, { slots, env }: Required<Omit<DeployOptions, 'bundles'>>): Topology {
   const layout = layoutOf(site.home);
   let server: Child | undefined;
   let url = 'http://127.0.0.1:0';

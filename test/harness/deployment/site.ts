@@ -12,7 +12,7 @@ export class Site {
   private readonly logFile = join(this.directory, 'services.log');
   private finalLog?: string;
 
-  constructor() {
+  constructor(private readonly bundles = join(checkout, 'dist')) {
     mkdirSync(this.home, { mode: 0o700 });
     writeFileSync(this.logFile, '');
   }
@@ -22,7 +22,7 @@ export class Site {
   }
 
   launch(bundle: Service | 'embedded', env: NodeJS.ProcessEnv): Child {
-    const args = [join(checkout, 'dist', `${bundle}.js`)];
+    const args = [join(this.bundles, `${bundle}.js`)];
     return new Child({ program: systemNode, args, env: { ...userEnvironment(), ...env }, logFile: this.logFile });
   }
 
