@@ -4,16 +4,11 @@ import { type Effort, Fleet, type Reply } from '../../harness/fleet';
 import { type HostOptions, UNTIL_IT_ENDS, withLandfall } from '../host';
 import type { Contender } from './contender';
 
-type Accept = (fleet: Fleet, effort: Effort, commit: string) => Promise<Reply | Outcome<unknown>>;
+type Accept = (fleet: Fleet, effort: Effort) => Promise<Reply | Outcome<unknown>>;
 
 const accepts = {
   CLI: (_fleet, effort) => effort.accept(...UNTIL_IT_ENDS),
-  async HTTP({ api, repository }, { name: effort }, commit) {
-    for (;;) {
-      const outcome = await api.call('accept', { repository, effort, commit });
-      if (outcome.ok || outcome.error.code !== 'pending') return outcome;
-    }
-  },
+  HTTP: ({ agent }, effort) => agent.accept(effort),
 } satisfies Record<string, Accept>;
 
 /** Authors always prove through the CLI. `way` is how they accept. */
@@ -27,11 +22,11 @@ export function landfall(way: keyof typeof accepts, options: HostOptions): Conte
           upstream: fleet.upstream,
           async commit(change) {
             const effort = await fleet.commit(change);
-            const commit = await effort.head();
+
             return {
               prove: () => effort.cli.must('done', ...UNTIL_IT_ENDS),
               async land() {
-                const outcome = await accepts[way](fleet, effort, commit);
+                const outcome = await accepts[way](fleet, effort);
                 return { ok: outcome.ok, output: JSON.stringify(outcome) };
               },
             };

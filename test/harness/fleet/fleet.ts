@@ -7,7 +7,7 @@ import { type Change, editsRow, plan } from './changes';
 import { Cli, type Reply } from './cli';
 import type { Clone, Files } from './clone';
 import { Effort, receiptIn } from './effort';
-import { acceptOverHttp, dataOf, proveOverHttp } from './over-http';
+import { ApiAgent, dataOf } from './api-agent';
 import { Stage } from './stage';
 import { CheckedClient } from './suggestions';
 import { until } from './until';
@@ -60,6 +60,11 @@ export class Fleet {
     return fleet;
   }
 
+  /** Most stories only need efforts proven or landed before they begin, which HTTP does at half the CLI's cost. */
+  get agent(): ApiAgent {
+    return new ApiAgent(this.repository, this.api);
+  }
+
   /** A `landfall.toml` that differs from the project's in the given ways. */
   config(changes: Project = {}): string {
     const { gate = (stage: Stage) => stage.job('test'), acceptance = 'pre_authorized = ["**"]' } = {
@@ -86,7 +91,7 @@ export class Fleet {
   async prove<Changes extends Change[]>(...changes: Changes): Promise<{ [Index in keyof Changes]: Effort }> {
     const efforts: Effort[] = [];
     for (const change of changes) efforts.push(await this.commit(change));
-    await Promise.all(efforts.map((effort) => proveOverHttp(this.api, this.repository, effort)));
+    await Promise.all(efforts.map((effort) => this.agent.prove(effort)));
     this.stage.forget();
     return efforts as { [Index in keyof Changes]: Effort };
   }
@@ -94,7 +99,7 @@ export class Fleet {
   /** Lands a change, so that the efforts proven before it are behind the trunk. */
   async land(change: Change): Promise<Effort> {
     const [effort] = await this.prove(change);
-    dataOf(await acceptOverHttp(this.api, this.repository, effort));
+    dataOf(await this.agent.accept(effort));
     this.stage.forget();
     return effort;
   }
@@ -102,7 +107,7 @@ export class Fleet {
   /** In a project that watches the plan: `second` stopped at its question, because `first` has edited another row. */
   async stopAtPlan(): Promise<{ effort: Effort; stop: Reply; receipt: string }> {
     const [first, effort] = await this.prove(editsRow('first', 1), editsRow('second', 9));
-    dataOf(await acceptOverHttp(this.api, this.repository, first));
+    dataOf(await this.agent.accept(first));
     const stop = await effort.accept();
     return { effort, stop, receipt: receiptIn(stop) };
   }
