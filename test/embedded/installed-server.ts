@@ -1,4 +1,5 @@
-import { layoutOf, tether } from '@landfall/embedded';
+import { layoutOf } from '@landfall/embedded';
+import { tether } from '@landfall/tether';
 import { spawn } from 'node:child_process';
 import { chownSync, cpSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -3,4 +3,3 @@ export { layoutOf } from './home/layout';
 export { newSecret } from './home/private-files';
 export { type Postgres, postgresUrlIn, startPostgres } from './postgres/postgres';
 export { identityOf } from './processes/identity';
-export { tether, tetherFolder } from './processes/tether';

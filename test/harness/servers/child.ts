@@ -1,4 +1,4 @@
-import { tether } from '@landfall/embedded';
+import { tether } from '@landfall/tether';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import pWaitFor from 'p-wait-for';

@@ -1,4 +1,4 @@
-import { tetherFolder } from '@landfall/embedded';
+import { tetherFolder } from '@landfall/tether';
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

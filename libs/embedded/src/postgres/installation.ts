@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
-import { tetherFolder } from '../processes/tether';
+import { tetherFolder } from '@landfall/tether';
 import { borrowedAccount } from './account';
 
 export interface Installation {

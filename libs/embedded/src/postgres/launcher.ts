@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import pWaitFor from 'p-wait-for';
+import { tether } from '@landfall/tether';
 import { identityOf, isRunning, pidOf, unlessEnded } from '../processes/identity';
-import { tether } from '../processes/tether';
 import { borrowedAccount } from './account';
 
 export interface Program {

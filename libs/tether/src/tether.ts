@@ -7,6 +7,11 @@ export function tether(child: ChildProcess, signal: 'INT' | 'TERM'): void {
   child.once('exit', afterExit('kill', `-${signal}`, String(child.pid)));
 }
 
+/** As `tether`, for the whole group of a child that leads one. */
+export function tetherGroup(child: ChildProcess): void {
+  if (child.pid !== undefined) child.once('exit', afterExit('kill', '-TERM', `-${child.pid}`));
+}
+
 /** Returns a function that removes the folder. If this process ends without calling it, the folder goes anyway. */
 export function tetherFolder(folder: string): () => Promise<void> {
   const cancel = afterExit('rm', '-rf', folder);
