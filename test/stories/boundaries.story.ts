@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from '@jest/globals';
+import { Client } from '@landfall/client';
 import { adds, dataOf, inEveryMode, until } from '../harness/story';
 
 inEveryMode('boundaries', { env: { LANDFALL_LEASE_MS: '2000' } }, (world) => {
@@ -42,19 +43,79 @@ inEveryMode('boundaries', { env: { LANDFALL_LEASE_MS: '2000' } }, (world) => {
     const fleet = await world.fleet();
     const [effort] = await fleet.prove(adds('a'));
     const place = { repository: fleet.repository, effort: 'a' };
-    const acquire = (lease: string, verb: 'drop' | 'update') =>
-      fleet.api.call('boundary.acquire', { ...place, lease, verb, process: 'a story' });
+    const acquire = (lease: string, verb: 'worktree drop' | 'update') =>
+      fleet.api.call('journal.enter', { ...place, lease, verb, host: 'a story', pid: 1 });
     const late = randomUUID();
-    const first = dataOf(await acquire(late, 'drop'));
+    const first = dataOf(await acquire(late, 'worktree drop'));
 
     const second = await until(async () => {
       const taken = await acquire(randomUUID(), 'update');
       return taken.ok && taken.data;
     });
 
-    expect(second.fence).toBeGreaterThan(first.fence);
+    expect(second.fence).toBeGreaterThan(first.fence ?? Infinity);
     expect(await fleet.api.call('drop', { ...place, lease: late })).toBeRefused('lease_lost');
-    expect(await fleet.api.call('boundary.renew', { ...place, lease: late })).toBeRefused('lease_lost');
+    expect(await acquire(late, 'worktree drop')).toBeRefused('lease_lost');
     expect(await effort.route()).toBe('accept');
+  });
+
+  test('refuses an operation that is not registered, and writes nothing down', async () => {
+    const { api, repository } = await world.fleet();
+    const entry = { repository, effort: 'a', lease: randomUUID(), host: 'a story', pid: 1 };
+
+    for (const verb of ['deploy', 'constructor']) {
+      expect(await api.call('journal.enter', { ...entry, verb })).toBeRefused('invalid_arguments', 'not a registered');
+    }
+    expect(await api.call('journal.enter', { ...entry, verb: 'test', effort: undefined })).toBeRefused(
+      'invalid_arguments',
+    );
+
+    expect(dataOf(await api.call('progress', { repository })).operations).toEqual([]);
+  });
+
+  test('serves a host’s slots in arrival order, and frees those of a holder that falls silent', async () => {
+    const { api, repository } = await world.fleet();
+    const asker = (host = repository) => {
+      const entry = { repository, lease: randomUUID(), verb: 'queue', host, pid: 1, slots: 2 };
+      return Object.assign(async () => dataOf(await api.call('journal.enter', entry)), entry);
+    };
+    const [silent, second, third, fourth] = [asker(), asker(), asker(), asker()];
+    expect([await silent(), await second(), await third(), await fourth()]).toMatchObject([
+      { slot: 1, fence: null },
+      { slot: 2 },
+      { slot: null, ahead: 0 },
+      { slot: null, ahead: 1 },
+    ]);
+    expect(await asker(`other-${repository}`)()).toMatchObject({ slot: 1 });
+
+    await api.call('journal.close', { repository, lease: second.lease, outcome: 'ok' });
+    expect(await fourth()).toMatchObject({ slot: null });
+    expect(await third()).toMatchObject({ slot: 2 });
+
+    expect(await until(async () => (await third()) && (await fourth()).slot)).toBe(1);
+    await expect(silent()).rejects.toThrow('lease_lost');
+  });
+
+  test('keeps an entry for its owner alone, takes back a session that was silent, and forgets old entries', async () => {
+    const fleet = await world.fleet();
+    const { api, repository } = fleet;
+    const stranger = new Client({ ...api.login, token: await fleet.token('agent', 'stranger') });
+    const entry = { repository, lease: randomUUID(), verb: 'shell', host: 'a story', pid: 1 };
+    const states = async () => dataOf(await api.call('progress', { repository })).operations.map(({ state }) => state);
+    const age = (by: string) =>
+      world.query('UPDATE registry.journal SET until = now() - $2::interval WHERE id = $1', [entry.lease, by]);
+    await api.call('journal.enter', entry);
+
+    await stranger.call('journal.close', { repository, lease: entry.lease, outcome: 'ok' });
+    expect(await stranger.call('journal.enter', entry)).toBeRefused('lease_lost');
+    expect(await states()).toEqual(['running']);
+
+    await age('1 hour');
+    expect(await states()).toEqual(['lapsed']);
+    await api.call('journal.enter', entry);
+    expect(await states()).toEqual(['running']);
+
+    await age('15 days');
+    await until(async () => (await states()).length === 0);
   });
 });

@@ -8,7 +8,7 @@ export const plainName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, 'must be up to 100 letters, digits, dots, dashes or underscores');
 
-/** Names a job, a generator or a checkpoint in `landfall.toml`. */
+/** Names a job, a generator, a checkpoint or a script in `landfall.toml`. */
 export const tableName = z
   .string()
   .regex(/^\w[\w.:-]{0,99}$/, 'must be letters, digits, dots, colons, dashes or underscores');

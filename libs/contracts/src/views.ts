@@ -132,6 +132,7 @@ export const details = z
     checkpoints: z.array(question),
     integration_judgment: integrationJudgment,
     holder: z.object({ verb: z.string(), agent: z.string(), process: z.string() }),
+    exit_code: z.number(),
     trunk: trunkView,
     retry_after_ms: z.number(),
   })

@@ -1,3 +1,4 @@
+import { policies } from '@landfall/contracts';
 import {
   PlatformModule,
   type PlatformWithoutObjects,
@@ -7,10 +8,13 @@ import {
 } from '@landfall/platform';
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
-import { BoundariesController, LEASE_MS } from './boundaries/boundaries.controller';
+import { BoundariesController } from './boundaries/boundaries.controller';
+import { JournalController } from './journal/journal.controller';
+import { Journal, LEASE_MS } from './journal/journal.service';
+import { PolicyTable } from './policies/policy-table';
 import { schema } from './schema';
 
-@Module({ controllers: [BoundariesController] })
+@Module({ controllers: [BoundariesController, JournalController], providers: [Journal] })
 class RegistryModule {}
 
 export function startRegistry(platform: PlatformWithoutObjects): Promise<Running> {
@@ -19,7 +23,10 @@ export function startRegistry(platform: PlatformWithoutObjects): Promise<Running
     {
       module: RegistryModule,
       imports: [PlatformModule.on(platform, schema)],
-      providers: [{ provide: LEASE_MS, useValue: env.LANDFALL_LEASE_MS }],
+      providers: [
+        { provide: LEASE_MS, useValue: env.LANDFALL_LEASE_MS },
+        { provide: PolicyTable, useValue: new PolicyTable(policies) },
+      ],
     },
     platform.bus,
   );

@@ -23,7 +23,7 @@ export interface World {
 interface StoryOptions extends DeployOptions {
   /** For stories that break things on purpose. Otherwise, an error in any service's log fails the file. */
   expectsFaults?: boolean;
-  /** For what the other mode does not have. */
+  /** For what the other mode does not have, or could not change. */
   only?: Mode;
 }
 

@@ -1,5 +1,5 @@
 import { count, type Outcome, type Refusal, refuse, step, succeed } from '@landfall/contracts/plain';
-import type { Git } from '@landfall/git';
+import type { Git, GitExit } from '@landfall/git';
 
 export interface Checkout {
   /** Null before the first commit. */
@@ -24,12 +24,7 @@ const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1 };
 /** This takes no lock, so it cannot fail the author's own `git commit`. */
 export async function readCheckout(git: Git): Promise<Outcome<Checkout>> {
   const exit = await git.attempt(STATUS, { env: { GIT_OPTIONAL_LOCKS: '0' } });
-  if (exit.code !== 0) {
-    const cause = exit.stderr.trim().replace(/^fatal: /, '');
-    return refuse('not_found', `Git cannot read a checkout here, so nothing was done: ${cause}`, [
-      step(['status'], 'from inside a clone of your repository'),
-    ]);
-  }
+  if (exit.code !== 0) return noCheckout(exit);
   const entries = exit.stdout.toString().split('\0');
   const header = (name: string, none: string): string | null => {
     const value = entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(' ')[2];
@@ -46,6 +41,13 @@ export async function readCheckout(git: Git): Promise<Outcome<Checkout>> {
 export async function rereadCheckout(git: Git): Promise<Outcome<{ head: string; clean: boolean }>> {
   const read = await readCheckout(git);
   return read.ok ? succeed({ head: read.data.head ?? NO_COMMIT, clean: read.data.changes.length === 0 }) : read;
+}
+
+export function noCheckout({ stderr }: GitExit): Refusal {
+  const cause = stderr.trim().replace(/^fatal: /, '');
+  return refuse('not_found', `Git cannot read a checkout here, so nothing was done: ${cause}`, [
+    step(['status'], 'from inside a clone of your repository'),
+  ]);
 }
 
 export function dirtyTree(paths: string[], verb: string): Refusal {

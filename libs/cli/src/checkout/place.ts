@@ -2,7 +2,7 @@ import { type Outcome, type Refusal, refuse, step, succeed } from '@landfall/con
 import { Git } from '@landfall/git';
 import { connect, type Server } from '../server/server';
 import { type Checkout, readCheckout } from './checkout';
-import { lookUp, readMemory, recall } from './registration';
+import { readMemory, repositoryOf } from './registration';
 
 /** A clone, and the server that knows its repository. */
 export interface Remote {
@@ -28,8 +28,7 @@ export async function findPlace(): Promise<Outcome<Place>> {
   const [checkout, memory] = await reading;
   if (!checkout.ok) return checkout;
   if (!server.ok) return server;
-  const recalled = recall(memory, server.data.login);
-  const repository = recalled ? succeed(recalled) : await lookUp(git, memory, server.data);
+  const repository = await repositoryOf(git, memory, server.data);
   if (!repository.ok) return repository;
   return succeed({ git, server: server.data, repository: repository.data, checkout: checkout.data });
 }

@@ -2,8 +2,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { OUTPUT_TAIL_LENGTH } from '@landfall/contracts/plain';
+import { tetherGroup } from '@landfall/tether';
 import { interrupted } from '../program/interruption';
 import { linesOf, spanOf } from '../terminal/text';
+
+interface ProjectCommand {
+  run: string;
+  timeout: number;
+  env?: NodeJS.ProcessEnv;
+}
 
 export interface CommandFailure {
   /** Completes "The command ...". */
@@ -18,15 +25,18 @@ const DRAIN_MS = 250;
 /** Runs one of the project's own commands in a checkout. It gives nothing if the command succeeds. */
 export async function runProjectCommand(
   directory: string,
-  { run, timeout }: { run: string; timeout: number },
+  { run, timeout, env: own }: ProjectCommand,
+  hear?: (text: string) => void,
 ): Promise<CommandFailure | undefined> {
   if (interrupted.aborted) return { how: 'was interrupted', output: [] };
-  const env = { ...process.env, LANDFALL_TOKEN: undefined };
+  const env = { ...process.env, LANDFALL_TOKEN: undefined, ...own };
   const child = spawn('sh', ['-c', run], { cwd: directory, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  tetherGroup(child);
   const streams = [child.stdout, child.stderr];
   let tail = '';
   for (const stream of streams) {
     stream.setEncoding('utf8').on('data', (text: string) => (tail = (tail + text).slice(-OUTPUT_TAIL_LENGTH)));
+    if (hear) stream.on('data', hear);
   }
 
   let stopped: string | undefined;

@@ -39,7 +39,12 @@ export async function remember(git: Git, memory: Memory, login: Login, name: str
   await despiteRaces(git, ['config', 'landfall.found', [name, ...stamps].slice(0, STAMPS_KEPT + 1).join(' ')]);
 }
 
-export async function lookUp(git: Git, memory: Memory, server: Server): Promise<Outcome<string>> {
+export async function repositoryOf(git: Git, memory: Memory, server: Server): Promise<Outcome<string>> {
+  const recalled = recall(memory, server.login);
+  return recalled ? succeed(recalled) : lookUp(git, memory, server);
+}
+
+async function lookUp(git: Git, memory: Memory, server: Server): Promise<Outcome<string>> {
   const { url } = await upstreamOf(git);
   const listed = await server.call('repositories', { upstream: url });
   if (!listed.ok) return listed;

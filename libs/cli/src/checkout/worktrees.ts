@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Git, GitError, type GitExit } from '@landfall/git';
+import { Git, GitError, type GitExit } from '@landfall/git';
 
 export interface Worktree {
   path: string;
@@ -46,6 +48,15 @@ function worktreeIn(record: string): Worktree {
 
 export function rootOf(git: Git): Promise<string> {
   return git.run(['rev-parse', '--show-toplevel']);
+}
+
+/** Null on a detached HEAD. Unlike `git status`, this runs nothing that the checkout's own configuration names. */
+export async function branchOf(git: Git): Promise<string | null> {
+  return (await git.attempt(['branch', '--show-current'])).stdout.toString().trim() || null;
+}
+
+export async function isCheckoutOf(path: string, branch: string): Promise<boolean> {
+  return existsSync(join(path, '.git')) && (await branchOf(new Git(path))) === branch;
 }
 
 export async function commitAt(git: Git, revision: string): Promise<string | undefined> {

@@ -1,12 +1,12 @@
 import { dirtyTree, rereadCheckout } from '../checkout/checkout';
 import { findEffort } from '../checkout/place';
 import { rootOf } from '../checkout/worktrees';
+import { operate } from '../journal/operate';
 import { type AnswerOptions, answersIn } from '../judgments/answers';
 import { type Reply, shown } from '../terminal/reply';
 import { Deadline, type WaitOptions } from '../waiting/deadline';
 import { endingLines } from '../waiting/ending';
 import { follow } from '../waiting/follow';
-import { withBoundary } from './boundary';
 import { openGate } from './gate';
 
 export interface DoneOptions extends WaitOptions, AnswerOptions {
@@ -23,7 +23,7 @@ export async function done(options: DoneOptions): Promise<Reply> {
   if (checkout.changes.length > 0) return dirtyTree(checkout.changes, 'done');
 
   const deadline = new Deadline(options);
-  const ended = await withBoundary(place, 'done', async (lease) => {
+  const ended = await operate(place, { verb: 'done' }, async ({ lease }) => {
     const request = { ...answers.data, effort, commit, lease, rerun: options.rerun, checkout: await rootOf(git) };
     return follow(await openGate(place, request, deadline), {
       server,

@@ -2,9 +2,9 @@ import { type Outcome, refuse, shellWord, step, succeed } from '@landfall/contra
 import { Git, GitError } from '@landfall/git';
 import { findPlace, notAnEffort, type Remote } from '../checkout/place';
 import { commitAt, runDespiteRaces, worktreesOf } from '../checkout/worktrees';
+import { operate } from '../journal/operate';
 import { type Reply, shown } from '../terminal/reply';
 import { headline, indented, paint, table } from '../terminal/style';
-import { withBoundary } from './boundary';
 import { commitOfAllWork, recoveryRef } from './recovery';
 
 interface Dropped {
@@ -25,7 +25,7 @@ export async function drop(named: string | undefined): Promise<Reply> {
   if (!known.ok) return known;
   if (effort === known.data.trunk.branch) return notAnEffort(`The trunk, ${effort},`);
 
-  const dropped = await withBoundary({ server, repository, effort }, 'drop', (lease) =>
+  const dropped = await operate({ server, repository, effort }, { verb: 'worktree drop' }, ({ lease }) =>
     discard(found.data, effort, lease),
   );
   return shown(dropped, ({ effort: name, recovery_ref, removed }) => [

@@ -3,10 +3,9 @@ import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Outcome, type Refusal, refuse, step, succeed } from '@landfall/contracts/plain';
 import { Git } from '@landfall/git';
-import { readCheckout } from '../checkout/checkout';
 import { upstreamOf } from '../checkout/upstream';
 import { TRUNK_REF } from '../checkout/trunk';
-import { runDespiteRaces, worktreesOf } from '../checkout/worktrees';
+import { isCheckoutOf, runDespiteRaces, worktreesOf } from '../checkout/worktrees';
 
 export interface SiteOptions {
   path?: string;
@@ -52,11 +51,6 @@ export async function chooseSite(git: Git, name: string, options: SiteOptions): 
   } catch (error) {
     return unusable(`${path} cannot be used: ${(error as Error).message}.`, elsewhere, 'with another folder');
   }
-}
-
-async function isCheckoutOf(path: string, branch: string): Promise<boolean> {
-  const checkout = existsSync(join(path, '.git')) ? await readCheckout(new Git(path)) : undefined;
-  return checkout?.ok === true && checkout.data.branch === branch;
 }
 
 function unusable(what: string, args: string[], why: string): Refusal {

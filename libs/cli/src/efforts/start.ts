@@ -5,9 +5,9 @@ import { fileAt } from '../checkout/config';
 import { findPlace } from '../checkout/place';
 import { runProjectCommand } from '../checkout/project-command';
 import { obtainTrunk } from '../checkout/trunk';
+import { operate } from '../journal/operate';
 import { type Reply, say, shown } from '../terminal/reply';
 import { headline, paint } from '../terminal/style';
-import { withBoundary } from './boundary';
 import { addClone, addWorktree, chooseSite, type Site, type SiteOptions } from './site';
 
 export type StartOptions = SiteOptions;
@@ -25,8 +25,14 @@ export async function start(effort: string, options: StartOptions): Promise<Repl
   if (!chosen.ok) return chosen;
   const site = chosen.data;
 
-  const started = await withBoundary({ server, repository, effort }, 'start', async () => {
-    const opened = await server.call('start', { repository, effort, checkout: site.path, resume: options.resume });
+  const started = await operate({ server, repository, effort }, { verb: 'start' }, async ({ lease }) => {
+    const opened = await server.call('start', {
+      repository,
+      effort,
+      checkout: site.path,
+      resume: options.resume,
+      lease,
+    });
     if (!opened.ok) return opened;
     const trunk = await obtainTrunk(found.data, opened.data.trunk);
     if (!trunk.ok) return trunk;

@@ -1,7 +1,8 @@
-import type { TrunkView } from '@landfall/contracts';
+import type { JournalEntry, TrunkView } from '@landfall/contracts';
 import { count, shortId, someOf, succeed } from '@landfall/contracts/plain';
 import { findPlace, type Place } from '../checkout/place';
 import { distanceFrom } from '../checkout/trunk';
+import { runningIn, runningLine } from '../journal/running';
 import { type Reply, shown } from '../terminal/reply';
 import { indented, paint, table } from '../terminal/style';
 import { type Facts, routeFor, stepsFor } from './standing';
@@ -10,6 +11,7 @@ interface Status extends Facts {
   effort: string;
   trunk: TrunkView;
   paths: string[];
+  running: JournalEntry[];
 }
 
 export async function status({ all }: { all?: boolean }): Promise<Reply> {
@@ -19,7 +21,10 @@ export async function status({ all }: { all?: boolean }): Promise<Reply> {
   const { branch: effort, head: commit, changes: paths } = checkout;
   if (all || effort === null || commit === null) return fleetAt(found.data);
 
-  const known = await server.call('status', { repository, effort, commit });
+  const [known, running] = await Promise.all([
+    server.call('status', { repository, effort, commit }),
+    runningIn(found.data, effort),
+  ]);
   if (!known.ok) return known;
   const { trunk, proven } = known.data;
   if (effort === trunk.branch) return fleetAt(found.data);
@@ -33,7 +38,7 @@ export async function status({ all }: { all?: boolean }): Promise<Reply> {
     gate,
     submission,
   };
-  const data = { repository, effort, trunk, ...facts, paths, route: routeFor(facts) };
+  const data = { repository, effort, trunk, ...facts, paths, running, route: routeFor(facts) };
   return shown(succeed(data, stepsFor(effort, facts)), statusLines);
 }
 
@@ -49,9 +54,10 @@ function statusLines(status: Status): string[] {
     proof: proofOf(status),
     ...(submission && { submission: `${shortId(submission.commit)} · ${submission.summary}` }),
   };
+  const running = status.running.map((entry, at) => [at === 0 ? 'running' : '', runningLine(entry)] as const);
   return [
     `${paint.bold(effort)} at ${shortId(commit)}`,
-    ...indented(table(Object.entries(rows).map(([name, value]) => [paint.dim(name), value]))),
+    ...indented(table([...Object.entries(rows), ...running].map(([name, value]) => [paint.dim(name), value]))),
   ];
 }
 

@@ -3,9 +3,9 @@ import { Git } from '@landfall/git';
 import { findEffort, notAnEffort } from '../checkout/place';
 import { obtainTrunk } from '../checkout/trunk';
 import { rootOf } from '../checkout/worktrees';
+import { operate } from '../journal/operate';
 import { type Reply, shown } from '../terminal/reply';
 import { headline, paint } from '../terminal/style';
-import { withBoundary } from './boundary';
 import { mergeTrunk } from './merge';
 
 export async function update(): Promise<Reply> {
@@ -14,7 +14,7 @@ export async function update(): Promise<Reply> {
   const place = found.data;
   const { server, repository, effort, head } = place;
 
-  const updated = await withBoundary(place, 'update', async () => {
+  const updated = await operate(place, { verb: 'update' }, async () => {
     const tip = await server.call('trunk', { repository });
     if (!tip.ok) return tip;
     if (effort === tip.data.branch) return notAnEffort(`The trunk, ${effort},`);

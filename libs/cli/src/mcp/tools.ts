@@ -11,6 +11,7 @@ const AGENT_VERBS: Record<string, 'reads' | 'acts' | 'discards'> = {
   done: 'acts',
   accept: 'acts',
   await: 'acts',
+  progress: 'reads',
   logs: 'reads',
   show: 'reads',
   line: 'reads',

@@ -1,13 +1,14 @@
 import { expect, it } from '@jest/globals';
+import { policies, succeed } from '@landfall/contracts/plain';
 import type { Command } from 'commander';
 import { parse } from 'shell-quote';
 import { duration } from './declaration';
 import { buildProgram } from './program';
+import { ifRegistered, verbOf } from './registered';
 
-const wordsOf = (command: Command): string[] => (command.parent ? [...wordsOf(command.parent), command.name()] : []);
 const below = (command: Command): Command[] => command.commands.flatMap((each) => [each, ...below(each)]);
 
-it.each(below(buildProgram()).map((command) => wordsOf(command).join(' ')))('%s has an example that parses', (name) => {
+it.each(below(buildProgram()).map((command) => verbOf(command)))('%s has an example that parses', (name) => {
   let help = '';
   const ask = () =>
     buildProgram({ print: (text) => (help += text) }).parse([...name.split(' '), '--help'], { from: 'user' });
@@ -29,6 +30,22 @@ it.each([
   'admin token create',
 ])('refuses %s', (line) => {
   expect(() => buildProgram().parse(line.split(' '), { from: 'user' })).toThrow(/^error:/);
+});
+
+it('has a policy for every command', () => {
+  const verbs = below(buildProgram()).map(verbOf);
+
+  expect(verbs.filter((verb) => !Object.hasOwn(policies, verb))).toEqual([]);
+});
+
+it('refuses a command that has no policy, before any of its work', async () => {
+  let worked = false;
+  const planted = buildProgram().command('deploy');
+
+  const reply = await ifRegistered(planted, () => Promise.resolve(succeed((worked = true))))();
+
+  expect(reply).toMatchObject({ error: { code: 'invalid_arguments', message: expect.stringContaining('"deploy"') } });
+  expect(worked).toBe(false);
 });
 
 it('reads durations', () => {

@@ -5,8 +5,10 @@ import { type Runs, withJson, type Work } from './declaration';
 import { declareEffortCommands } from './effort-commands';
 import { declareIntegrationCommands } from './integration-commands';
 import { declareOwnerCommands } from './owner-commands';
+import { ifRegistered } from './registered';
 import { declareRepositoryCommands } from './repository-commands';
 import { declareServerCommands } from './server-commands';
+import { declareSessionCommands } from './session-commands';
 
 export interface Listener {
   /** Hears of the work that the arguments ask for. */
@@ -37,9 +39,10 @@ export function buildProgram({ choose, print = () => undefined }: Listener = {})
   const runs: Runs =
     (work) =>
     (...args) =>
-      choose?.(() => work(...args));
+      choose?.(ifRegistered(args.at(-1) as Command, () => work(...args)));
 
   declareEffortCommands(program.commandsGroup('Working on an effort:'), runs);
+  declareSessionCommands(program.commandsGroup('Running things in a checkout:'), runs);
   declareOwnerCommands(program.commandsGroup('Watching and deciding:'), runs);
   declareRepositoryCommands(program.commandsGroup('Looking after a repository:'), runs);
   declareIntegrationCommands(program.commandsGroup('Connecting agents and shells:'), runs);

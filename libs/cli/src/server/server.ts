@@ -5,16 +5,27 @@ import { interrupted, interruptedRefusal } from '../program/interruption';
 import { chooseLogin } from './credentials';
 import { savedLogin } from './home';
 
+const BRIEF_MS = 3000;
+
 /** A gateway, as one caller sees it. An interruption ends the exchange in hand, as `cancelled`. */
 export class Server {
   readonly client: Client;
 
-  constructor(readonly login: Login) {
+  constructor(
+    readonly login: Login,
+    private readonly patienceMs?: number,
+  ) {
     this.client = new Client(login);
   }
 
+  /** The same server, for calls that nothing should wait long for. They get through even after an interruption. */
+  briefly(): Server {
+    return new Server(this.login, BRIEF_MS);
+  }
+
   call<Name extends OperationName>(name: Name, input: Input<Name>, requestId?: string): Answer<Name> {
-    return unlessInterrupted(this.client.call(name, input, { requestId, signal: interrupted }));
+    const signal = this.patienceMs === undefined ? interrupted : AbortSignal.timeout(this.patienceMs);
+    return unlessInterrupted(this.client.call(name, input, { requestId, signal }));
   }
 
   upload(key: string, bytes: Parameters<Client['upload']>[1]): ReturnType<Client['upload']> {

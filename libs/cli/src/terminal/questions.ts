@@ -21,10 +21,11 @@ export async function askSecret(message: string): Promise<string | undefined> {
 
 export async function askChoice(
   message: string,
-  options: { value: string; label: string; hint: string }[],
+  options: { value: string; label: string; hint?: string }[],
+  initialValue?: string,
 ): Promise<string | undefined> {
   const { select } = await import('@clack/prompts');
-  return answered(await select({ message, options, ...onTerminal }));
+  return answered(await select({ message, options, initialValue, ...onTerminal }));
 }
 
 export async function askChoices<Value extends string>(

@@ -22,6 +22,7 @@ export function say(text: string): void {
 
 export function exitCodeOf(reply: Reply): number {
   if (reply.ok) return 0;
+  if (reply.data.exit_code !== undefined) return reply.data.exit_code;
   // A newer server may refuse with a code that this version has never heard of.
   return Object.hasOwn(errorCodes, reply.error.code) ? errorCodes[reply.error.code].exit : 1;
 }
@@ -31,6 +32,8 @@ export function jsonOf(verb: string, reply: Reply): string {
 }
 
 export function textOf(reply: Reply): string {
+  // The child has spoken for itself.
+  if (!reply.ok && reply.error.code === 'command_failed') return '';
   const blocks = [reply.view?.() ?? [], reply.ok ? [] : refusalLines(defused(reply)), nextLines(defused(reply.next))];
   return blocks
     .filter((lines) => lines.length > 0)

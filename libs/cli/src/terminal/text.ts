@@ -7,6 +7,10 @@ export function plainText(text: string): string {
   return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(CONTROLS, '');
 }
 
+export function plainLine(text: string): string {
+  return plainText(text).replace(/\s+/g, ' ').trim();
+}
+
 /** A copy in which every string is plain text. Views are given only such copies, so none can forget to clean one. */
 export function defused<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value), (_key, each: unknown) =>

@@ -30,7 +30,9 @@ export async function follow(first: Ended, { server, deadline, awaited, readChec
       confirming = progress?.state === 'passed';
       if (progress && !confirming) display.show(progress);
 
-      const seen = display.live ? progress?.mark : undefined;
+      // The first call and the confirming one already read the checkout on either side of a lone job.
+      const watchesCheckout = progress?.operation === 'done' && progress.jobs.length > 1;
+      const seen = display.live || watchesCheckout ? progress?.mark : undefined;
       latest = await deadline.patiently(async (): Promise<Ended> => {
         const checkout = await readCheckout?.();
         if (checkout?.ok === false) return checkout;

@@ -13,6 +13,7 @@ describe('landfall.toml', () => {
         test: { run: 'true', needs: [], artifacts: [], timeout: 1_800_000, env: {}, runs_on: [], history: false },
       },
       generated: {},
+      scripts: {},
       acceptance: {
         pre_authorized: [],
         method: 'merge',

@@ -65,6 +65,7 @@ export const configSchema = z.strictObject({
   jobs: z.record(tableName, job).default({}),
   generated: z.record(tableName, generated).default({}),
   checkpoints: z.preprocess(withBuiltIn, checkpoints).prefault({}),
+  scripts: z.record(tableName, z.strictObject({ run: command })).default({}),
   acceptance: z
     .strictObject({
       pre_authorized: globs.default([]),

@@ -33,7 +33,7 @@ export const effortOperations = {
     service: 'landing',
     role: 'agent',
     effect: 'mutation',
-    input: onEffort.extend({ checkout, resume: z.boolean().default(false) }),
+    input: onEffort.extend({ checkout, resume: z.boolean().default(false), ...fenced }),
     output: z.object({ effort: z.string(), trunk: trunkView }),
   },
   status: {
@@ -57,7 +57,6 @@ export const effortOperations = {
     service: 'landing',
     role: 'agent',
     effect: 'mutation',
-    boundary: true,
     input: onEffort.extend({
       commit: commitId,
       /** An upload of what the commit adds to the trunk. Leave it out unless refused with `pack_required`. */
@@ -75,7 +74,6 @@ export const effortOperations = {
     service: 'landing',
     role: 'agent',
     effect: 'mutation',
-    boundary: true,
     input: onEffort.extend({
       commit: commitId,
       message: prose(20_000).trim().min(1).optional(),
@@ -128,7 +126,6 @@ export const effortOperations = {
     service: 'landing',
     role: 'agent',
     effect: 'mutation',
-    boundary: true,
     input: onEffort.extend(fenced),
     output: z.object({ effort: z.string() }),
   },

@@ -1,18 +1,18 @@
 import type { z } from 'zod';
 import type { Outcome } from '../plain/outcome';
 import type { Actor } from '../roles';
-import { boundaryOperations } from './boundaries';
 import { decisionOperations } from './decisions';
 import { effortOperations } from './efforts';
 import { eventOperations } from './events';
+import { journalOperations } from './journal';
 import { repositoryOperations } from './repositories';
 import { runnerOperations } from './runners';
 import { tokenOperations } from './tokens';
 
-export type { BoundaryVerb } from './boundaries';
 export type { InboxItem } from './decisions';
 export type { Landed, Proven } from './efforts';
 export type { EventKind, LandfallEvent } from './events';
+export type { JournalEntry } from './journal';
 export type { Operation } from './operation';
 export type { Ending, RunnerIdentity } from './runners';
 export type { TokenView } from './tokens';
@@ -22,7 +22,7 @@ export const operations = {
   ...decisionOperations,
   ...eventOperations,
   ...repositoryOperations,
-  ...boundaryOperations,
+  ...journalOperations,
   ...runnerOperations,
   ...tokenOperations,
 };

@@ -11,8 +11,6 @@ export interface Operation {
   role: Role | null;
   /** A `read` also answers to GET. A `mutation` honours request ids. A `lease` call is safe to repeat as it is. */
   effect: 'read' | 'mutation' | 'lease';
-  /** It is refused while a different verb holds the effort's boundary. */
-  boundary?: true;
   input: z.ZodObject;
   output: z.ZodType;
 }

@@ -25,6 +25,8 @@ export const errorCodes = {
   trunk_contended: refused,
   cancelled: refused,
   not_verified: refused,
+  /** The CLI exits with the child's own status, which is in `data.exit_code`. */
+  command_failed: refused,
   unauthenticated: { exit: 1, http: 401 },
   forbidden: { exit: 1, http: 403 },
   not_found: { exit: 1, http: 404 },

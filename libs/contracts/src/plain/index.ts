@@ -3,5 +3,7 @@ export * from './attestation';
 export * from './command';
 export * from './error-codes';
 export * from './outcome';
+export * from './policies';
+export * from './policy';
 export * from './route';
 export * from './wire';

@@ -38,6 +38,10 @@ export function stands(state: SubmissionState): boolean {
   return ASKS[state] !== 'start over';
 }
 
+export function isUnderWay(state: SubmissionState): boolean {
+  return stands(state) && state !== 'landed';
+}
+
 /** The one place that decides an effort's next step. Being behind the trunk costs proven work nothing. */
 export function routeOf({ clean, proven, behind, landed, submission }: Standing): Route {
   const asked = submission && ASKS[submission.state];

@@ -7,10 +7,12 @@ import {
   type OperationName,
   operations,
   type Outcome,
+  policies,
   reaches,
   refuse,
   step,
   succeed,
+  verbBehind,
 } from '@landfall/contracts';
 import { LIMITS, Messenger } from '@landfall/platform';
 import { Inject, Injectable } from '@nestjs/common';
@@ -82,13 +84,13 @@ export class Admission {
   }
 
   private async boundaryFor(
-    verb: OperationName,
+    name: OperationName,
     { repository, effort, lease }: Scope,
   ): Promise<Outcome<{ fence?: number }>> {
-    const { boundary, service }: Operation = operations[verb];
-    const showsLease = lease !== undefined && service !== 'registry';
-    if (repository === undefined || effort === undefined || !(boundary ?? showsLease)) return succeed({});
-    return this.messenger.ask('boundary.admit', { repository, effort, verb, lease });
+    const verb = verbBehind(policies, name);
+    const showsLease = lease !== undefined && operations[name].service !== 'registry';
+    if (repository === undefined || effort === undefined || !(verb ?? showsLease)) return succeed({});
+    return this.messenger.ask('boundary.admit', { repository, effort, verb: verb ?? name, lease });
   }
 }
 

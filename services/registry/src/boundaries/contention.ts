@@ -1,23 +1,21 @@
-import { type Refusal, refuse, step } from '@landfall/contracts';
-import type { Lease } from './lease.entity';
+import { type Policy, type Refusal, refuse, step } from '@landfall/contracts';
+import type { Entry } from '../journal/entry';
 
-/** A second call of these attaches to the first one's operation, and so shares its boundary. */
-const REATTACHING_VERBS = ['done', 'accept'];
-
-/** The refusal that `verb` meets while these leases stand, if any. */
-export function contentionFor(verb: string, standing: Lease[]): Refusal | undefined {
-  const rival = standing.find((lease) => lease.verb !== verb || !REATTACHING_VERBS.includes(verb));
+/** The refusal that `verb` meets while these entries hold the boundary, if any. */
+export function contentionFor(verb: string, { boundary }: Policy, holders: Entry[]): Refusal | undefined {
+  const rival = holders.find((holder) => holder.verb !== verb || boundary !== 'shared');
   if (!rival) return undefined;
+  const process = `process ${rival.pid} on ${rival.host}`;
   return refuse(
     'boundary_held',
-    `${rival.effort} is held by \`landfall ${rival.verb}\` (${rival.agent}, ${rival.process}). Nothing was changed.`,
-    [rival.verb === 'done' ? step(['await'], 'to wait for it') : step(['status'], 'once it has finished')],
-    { holder: { verb: rival.verb, agent: rival.agent, process: rival.process } },
+    `${rival.effort} is held by \`landfall ${rival.verb}\` (${rival.agent}, ${process}). Nothing was changed.`,
+    [rival.verb === 'done' ? step(['await'], 'to wait for it') : step(['progress'], 'to see whether it has finished')],
+    { holder: { verb: rival.verb, agent: rival.agent, process } },
   );
 }
 
-export function leaseLost(effort: string): Refusal {
-  return refuse('lease_lost', `This command's hold on ${effort} lapsed, so its late request changed nothing.`, [
+export function leaseLost(): Refusal {
+  return refuse('lease_lost', "This command's lease lapsed, so its late request changed nothing.", [
     step(['status'], 'to see where the effort stands'),
   ]);
 }

@@ -1,0 +1,73 @@
+import type { Policy } from './policy';
+
+const reads = { effects: ['reads'], boundary: 'none' } as const;
+const session = { effects: ['session'], boundary: 'none' } as const;
+const steers = { effects: ['landing'], boundary: 'none' } as const;
+const administers = { effects: ['server'], boundary: 'none' } as const;
+
+const commands = {
+  start: { effects: ['checkout', 'landing', 'project-code'], boundary: 'exclusive', request: 'start' },
+  update: { effects: ['checkout', 'project-code'], boundary: 'exclusive' },
+  test: { effects: ['project-code', 'captures'], boundary: 'exclusive', binds: ['lease', 'head'] },
+  done: { effects: ['landing'], boundary: 'shared', request: 'done' },
+  accept: { effects: ['landing'], boundary: 'until-submitted', request: 'accept' },
+  'worktree drop': { effects: ['checkout', 'landing'], boundary: 'exclusive', request: 'drop' },
+
+  scripts: { effects: ['project-code'], boundary: 'none' },
+  queue: { effects: ['project-code'], boundary: 'none', takesSlot: true },
+  shell: session,
+  edit: session,
+  agent: session,
+
+  // These must get through while `done` holds the boundary, or they act on no one effort's checkout.
+  await: steers,
+  cancel: steers,
+  withdraw: steers,
+  approve: steers,
+  reject: steers,
+  'line extend': steers,
+  'line resume': steers,
+  'worktree prune': { effects: ['checkout', 'landing'], boundary: 'none' },
+  init: { effects: ['checkout', 'landing', 'server'], boundary: 'none' },
+  instructions: { effects: ['checkout'], boundary: 'none' },
+
+  // Each thing done through these two is an operation with a policy of its own.
+  desk: reads,
+  mcp: reads,
+
+  status: reads,
+  progress: reads,
+  logs: reads,
+  events: reads,
+  line: reads,
+  inbox: reads,
+  show: reads,
+  verify: reads,
+  doctor: reads,
+  completion: reads,
+  worktree: reads,
+  admin: reads,
+  'admin token': reads,
+  'admin token list': reads,
+
+  up: administers,
+  down: administers,
+  login: administers,
+  'admin token create': administers,
+  'admin token revoke': administers,
+} as const satisfies Record<string, Policy>;
+
+const deskActions = {
+  'desk shell': session,
+  'desk edit': session,
+  'desk agent': session,
+  'desk show': reads,
+  'desk approve': steers,
+  'desk reject': steers,
+} as const satisfies Record<string, Policy>;
+
+/** Every command path, and every action of the desk. What is not here does not run. */
+export const policies = { ...commands, ...deskActions };
+
+export type Verb = keyof typeof policies;
+export type DeskAction = keyof typeof deskActions;
