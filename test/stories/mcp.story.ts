@@ -79,6 +79,7 @@ describe('an agent that has only MCP', () => {
       ['done', { checkout, wait: '30' }, 'with its unit'],
     ] as const)
       expect(await mcp.call(tool, input)).toBeRefused('invalid_arguments', reason);
+    expect(await mcp.call('test', { checkout, job: ['test'] })).toSucceed();
     expect(await mcp.call('accept', { checkout, confirmed: true })).toSucceed();
   });
 

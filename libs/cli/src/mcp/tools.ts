@@ -8,6 +8,7 @@ const AGENT_VERBS: Record<string, 'reads' | 'acts' | 'discards'> = {
   start: 'acts',
   status: 'reads',
   update: 'acts',
+  test: 'acts',
   done: 'acts',
   accept: 'acts',
   await: 'acts',
