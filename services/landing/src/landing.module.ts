@@ -18,7 +18,10 @@ import { Boards } from './line/boards.service';
 import { Clashes } from './line/clashes.service';
 import { Composer } from './line/composer.service';
 import { Conductor } from './line/conductor.service';
+import { Dispatcher } from './line/dispatcher.service';
+import { InboxController } from './line/inbox.controller';
 import { LineController } from './line/line.controller';
+import { Lookout } from './line/lookout.service';
 import { OwnersController } from './line/owners.controller';
 import { Regenerations } from './line/regenerations.service';
 import { Returns } from './line/returns.service';
@@ -55,7 +58,7 @@ import { Transfers } from './snapshots/transfers.service';
   controllers: [
     ...[RegistrationController, TrunkController, ObjectsController, EventsController],
     ...[EffortsController, OperationsController, DoneController, RunsController],
-    ...[LineController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
+    ...[LineController, InboxController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
   ],
   providers: [
     ...[Changes, Mirrors, Repositories],
@@ -63,7 +66,19 @@ import { Transfers } from './snapshots/transfers.service';
     ...[Efforts, Waiting],
     ...[Definitions, GateKeeper, Gates],
     ...[Claims, Demand, Runners, Verdicts],
-    ...[Authorities, Boards, Clashes, Composer, Conductor, Regenerations, Returns, Submissions, Surveyor],
+    ...[
+      Authorities,
+      Boards,
+      Clashes,
+      Composer,
+      Conductor,
+      Dispatcher,
+      Lookout,
+      Regenerations,
+      Returns,
+      Submissions,
+      Surveyor,
+    ],
     ...[Conclusions, Declarations, Firings, Questions],
     ...[Continuations, Copies, Decisions, Retainer],
     ...[Clearance, Notary, Publisher, Signer],

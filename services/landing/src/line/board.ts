@@ -23,8 +23,6 @@ export interface Board {
   notices: string[];
 }
 
-export const EMPTY_BOARD: Board = { rows: {}, probes: {}, notices: [] };
-
 /** A submission's own state comes first, since the board may be a moment behind it. */
 export function rowOf(
   { trouble, paused }: Repository,

@@ -1,10 +1,7 @@
 import {
   type Answer,
-  approvalStep,
   type Call,
-  type InboxItem,
   LONGEST_WAIT_MS,
-  MESSAGE_BYTES,
   type Outcome,
   type Refusal,
   refuse,
@@ -12,14 +9,12 @@ import {
   step,
   succeed,
 } from '@landfall/contracts';
-import { Database, Handles, pageOf } from '@landfall/platform';
+import { Database, Handles } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Changes } from '../changes/changes.service';
 import { topics } from '../changes/topics';
 import { Efforts } from '../efforts/efforts.service';
-import { varianceStep } from '../judging/stops';
 import { isFromLaterRelease } from '../publication/landing-record';
-import { Repositories } from '../repositories/repositories.service';
 import { type Decision, Decisions } from '../retention/decisions.service';
 import { writtenByLaterRelease } from '../retention/refusals';
 import { noSubmission, rejected, stopOf } from './refusals';
@@ -33,27 +28,12 @@ type Approvals = Call<'approve'>['input']['approvals'];
 export class OwnersController {
   constructor(
     private readonly database: Database,
-    private readonly repositories: Repositories,
+
     private readonly efforts: Efforts,
     private readonly submissions: Submissions,
     private readonly decisions: Decisions,
     private readonly changes: Changes,
   ) {}
-
-  @Handles('inbox')
-  async inbox({ input }: Call<'inbox'>): Answer<'inbox'> {
-    const repository = await this.repositories.find(input.repository);
-    if (!repository.ok) return repository;
-    const waiting = await this.database.sql<Submission & { total: number }>`
-      SELECT effort, agent, commit, state, ungranted, stop, turn_until, submitted_at, count(*) OVER () AS total FROM submissions
-      WHERE repository = ${input.repository} AND ended_at IS NULL AND state IN ('awaiting_approval', 'awaiting_variance') AND request IS NULL
-      ORDER BY turn_until, id OFFSET ${input.offset} LIMIT ${input.limit}`;
-    let room = MESSAGE_BYTES / 2;
-    const decisions = waiting
-      .map(itemOf)
-      .filter((item, index) => (room -= Buffer.byteLength(JSON.stringify(item))) > 0 || index === 0);
-    return succeed({ decisions, ...pageOf(waiting[0]?.total ?? input.offset, input.offset, decisions.length) });
-  }
 
   @Handles('approve')
   async approve({ actor, input }: Call<'approve'>): Answer<'approve'> {
@@ -157,40 +137,4 @@ export class OwnersController {
       step(['inbox'], 'to see whether it does'),
     ]);
   }
-}
-
-function itemOf({ effort, agent, commit, state, ungranted, stop, turnUntil, submittedAt }: Submission): InboxItem {
-  const facts = {
-    effort,
-    agent,
-    commit,
-    submitted_at: submittedAt.toISOString(),
-    turn_until: turnUntil?.toISOString() ?? null,
-  };
-  if (state === 'awaiting_approval') {
-    const paths = ungranted?.paths.slice(0, 5) ?? [];
-    return {
-      ...facts,
-      kind: 'approval',
-      paths,
-      checkpoints: [],
-      composition: null,
-      command: approvalStep(effort, commit).command,
-    };
-  }
-  const { composition, checkpoints: unmet = [] } = stop?.data.integration_judgment ?? {
-    composition: null,
-    checkpoints: stop?.data.checkpoints,
-  };
-  const checkpoints = unmet.map(({ id, question, why }) => ({
-    id,
-    question,
-    why,
-  }));
-  const { command } = varianceStep(
-    { effort, commit },
-    unmet.map(({ id }) => id),
-    composition,
-  );
-  return { ...facts, kind: 'variance', paths: [], checkpoints, composition, command };
 }

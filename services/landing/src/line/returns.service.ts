@@ -8,7 +8,8 @@ import { failureOf } from '../gates/failures';
 import { jobCounts, jobViews } from '../gates/job-views';
 import type { Wish } from '../runs/demand.service';
 import { json } from '../storage/storable';
-import type { Held } from './chain';
+import { Authorities } from './authority.service';
+import type { Chain, Held } from './chain';
 import { Clashes } from './clashes.service';
 import { conflicted, contended, invalidCombined, red, snapshotLost, unrelated } from './refusals';
 import type { Charge, Entry, Ungranted } from './submission.entity';
@@ -23,6 +24,7 @@ export class Returns {
   constructor(
     private readonly database: Database,
     private readonly submissions: Submissions,
+    private readonly authorities: Authorities,
     private readonly clashes: Clashes,
     private readonly changes: Changes,
   ) {}
@@ -72,7 +74,14 @@ export class Returns {
   }
 
   /** Gives another try to those refused under another grant, or for paths that work they are stacked on has now landed. */
-  async readmit(repository: string, grant: string[], justLanded: string[]): Promise<void> {
+  async readmit(
+    { repository: { name: repository, tip }, mirror }: Scene,
+    chain: Chain,
+    landed?: string,
+  ): Promise<void> {
+    const back = (chain.links.at(-1) ?? chain.trunk).definition.commit;
+    const { pre_authorized: grant } = await this.authorities.acceptanceAt(mirror, back);
+    const justLanded = landed ? await mirror.changedPaths(tip, landed) : [];
     const readmitted = await this.database.sql`
       UPDATE submissions SET state = 'queued', ungranted = NULL, position = nextval('positions')
       WHERE repository = ${repository} AND ended_at IS NULL 

@@ -27,3 +27,7 @@ export class Repository {
 export function trunkOf({ trunk, tip }: Repository): TrunkView {
   return { branch: trunk, commit: tip };
 }
+
+export function mayTryUpstream({ trouble }: Repository): boolean {
+  return !trouble || trouble.retryAt <= Date.now();
+}

@@ -78,6 +78,7 @@ export class Retainer {
         await recordEvents(transaction, repository.name, 'turn_lapsed', rows);
       });
     }
+    if (lapsed.length > 0) this.changes.announce(topics.line(repository.name));
     return lapsed.length > 0;
   }
 }

@@ -26,7 +26,6 @@ export class ObjectsController {
   constructor(
     private readonly repositories: Repositories,
     private readonly claims: Claims,
-
     @Inject(LIMITS) private readonly limits: Limits,
   ) {}
 
