@@ -69,7 +69,7 @@ inEveryMode('questions about an author’s own change', {}, (world) => {
 
     const stop = await effort.done('--met', 'plan');
     expect(stop.data.checkpoints).toMatchObject([
-      { same_subject: false, since: { verdict: 'met', diff: expect.stringContaining('+Second thoughts') } },
+      { same_subject: false, since: { last_verdict: 'met', diff: expect.stringContaining('+Second thoughts') } },
     ]);
   });
 

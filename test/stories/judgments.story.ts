@@ -35,7 +35,11 @@ inEveryMode('a question about the combined tree', {}, (world) => {
           paths: ['PLAN.md'],
           diff: expect.stringContaining('+Row 9, by second'),
           same_subject: false,
-          since: { verdict: 'met', diff: expect.stringContaining('+Row 1, by first'), landings: [{ effort: 'first' }] },
+          since: {
+            last_verdict: 'met',
+            diff: expect.stringContaining('+Row 1, by first'),
+            landings: [{ effort: 'first' }],
+          },
         },
       ],
     });

@@ -58,7 +58,9 @@ export const question = fired.extend({
   /** Whether this effort was last served this very subject. Null the first time. */
   same_subject: z.boolean().nullable(),
   /** How those paths differ from when this effort last concluded, and the landings that made them differ. */
-  since: z.object({ verdict: conclusion.shape.verdict, diff: z.string(), landings: z.array(landingRef) }).nullable(),
+  since: z
+    .object({ last_verdict: conclusion.shape.verdict, diff: z.string(), landings: z.array(landingRef) })
+    .nullable(),
   /** For a variance: the judge's reason that it is unmet. */
   why: z.string().nullable(),
 });

@@ -30,7 +30,7 @@ function linesOfQuestion(question: Question): string[] {
   ];
   const heading =
     since &&
-    `Since you found it ${since.verdict}${since.landings.length > 0 ? `, changed by ${landingsOf(since.landings)}` : ''}:`;
+    `Since you found it ${since.last_verdict}${since.landings.length > 0 ? `, changed by ${landingsOf(since.landings)}` : ''}:`;
   return [
     paint.bold(id),
     ...linesOf(question.question),

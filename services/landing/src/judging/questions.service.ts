@@ -76,7 +76,7 @@ async function since(
     landings.push({ effort: (await mirror.commit(commit)).effort, commit });
   }
   return {
-    verdict: last.verdict,
+    last_verdict: last.verdict,
     diff: hasCommit || hasBase ? await shortened(diffOf(mirror, from, to, paths), room) : '',
     landings: landings.slice(-MOST_LANDINGS_NAMED),
   };

@@ -24,7 +24,12 @@ export function awaitingDeclaration(commit: string, checkpoints: Question[], uns
       ? ` Your answers came before ${someOf(unserved)} was served on this content, so none was recorded.`
       : '';
   const message = `The change raises ${count(checkpoints.length, 'question')}, and no job has run.${early}`;
-  return refuse('awaiting_declaration', message, answerSteps(['done'], checkpoints, []), { commit, checkpoints });
+  return refuse(
+    'awaiting_declaration',
+    message,
+    answerSteps(['done'], checkpoints, [], step(['done'], 'if not, once a fix is committed')),
+    { commit, checkpoints },
+  );
 }
 
 /** What a caller is told while a submission waits on a decision. A landing on the author's own tree has no receipt. */
@@ -36,11 +41,12 @@ export function stopFor(work: Work, kind: DecisionKind, checkpoints: Question[],
       : { effort, commit, integration_judgment: { composition: receipt, kind, checkpoints } };
   const show = step(['show', effort, ...quoting(receipt)], 'for the whole diff, or with --file PATH a whole file');
   if (kind === 'declaration') {
+    const mend = step(['update'], 'if not, to fix it with the work of others in your checkout, and prove again');
     const message = `The combined tree raises ${count(checkpoints.length, 'question')}.`;
     return refuse(
       'awaiting_judgment',
       message,
-      [...answerSteps(['accept'], checkpoints, quoting(receipt)), show],
+      [...answerSteps(['accept'], checkpoints, quoting(receipt), mend), show],
       data,
     );
   }
@@ -60,16 +66,17 @@ export function varianceStep({ effort, commit }: Work, ids: string[], receipt: s
   );
 }
 
-function answerSteps(verb: string[], questions: Question[], ending: string[]): NextStep[] {
+function answerSteps(verb: string[], questions: Question[], ending: string[], mend: NextStep): NextStep[] {
   const ids = questions.map(({ id }) => id);
   const several = ids.length > 1;
   const unmet = (id: string): NextStep =>
     step(
       [...verb, '--unmet', id, '--why', 'REASON', ...ending],
-      `if ${several ? id : 'it'} does not; an owner then decides`,
+      `to ask an owner to land it although ${several ? id : 'it'} does not hold`,
     );
   return [
     step([...verb, ...flagged('--met', ids), ...ending], several ? 'if they all hold' : 'if it holds'),
+    mend,
     ...ids.map(unmet),
   ];
 }

@@ -147,6 +147,7 @@ export class Publisher {
 function outcomeOf({ effort, commit: submitted, landing }: Submission): Outcome<Landed> {
   const { commit, gated, jobs, advice } = readPublication(landing);
   return succeed({ operation: 'accept', effort, submitted, commit, gated: gated.commit, advice, ...jobCounts(jobs) }, [
-    step(['verify', shortId(commit)], 'to check its signed note'),
+    step(['verify', shortId(commit)], 'to check the signed note of this landing'),
+    step(['worktree', 'drop', effort], 'if the task is over; otherwise the effort stays open for more'),
   ]);
 }
