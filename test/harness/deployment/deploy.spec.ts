@@ -23,7 +23,7 @@ describe.each(modes)('a deployment in the %s mode', (mode) => {
     await deployment.addRunner({ labels: ['gpu'] });
     await deployment.stop();
     const pids = [...deployment.log().matchAll(/"pid":(\d+),.*"msg":"Started"/g)].map(([, pid]) => Number(pid));
-    expect(pids).toHaveLength({ embedded: 3, cluster: 9 }[mode]);
+    expect(pids).toHaveLength({ embedded: 3, cluster: 10 }[mode]);
     expect(pids.filter((pid) => identityOf(pid))).toEqual([]);
     expect(existsSync(deployment.directory)).toBe(false);
   });
