@@ -59,6 +59,29 @@ inEveryMode('boundaries', { env: { LANDFALL_LEASE_MS: '2000' } }, (world) => {
     expect(await effort.route()).toBe('accept');
   });
 
+  test('lets no stranger hold an effort’s boundary', async () => {
+    const fleet = await world.fleet();
+    const [effort] = await fleet.prove(adds('a'));
+
+    expect(await effort.cli.with({ LANDFALL_TOKEN: await fleet.token('agent', 'stranger') }).run('test')).toBeRefused(
+      'forbidden',
+    );
+  });
+
+  test('carries a gate through the loss of its lease, if nobody else has taken the boundary', async () => {
+    const fleet = await world.fleet();
+    const effort = await fleet.commit(adds('a'));
+    fleet.stage.hold();
+    const proof = effort.done();
+    await fleet.stage.begins('a');
+
+    await world.query(`UPDATE registry.journal SET state = 'lapsed' WHERE repository = $1`, [fleet.repository]);
+    fleet.stage.release();
+
+    expect(await proof).toSucceed();
+    expect(fleet.stage.runs()).toHaveLength(1);
+  });
+
   test('refuses an operation that is not registered, and writes nothing down', async () => {
     const { api, repository } = await world.fleet();
     const entry = { repository, effort: 'a', lease: randomUUID(), host: 'a story', pid: 1 };

@@ -91,7 +91,12 @@ inEveryMode('project code', { only: 'embedded', env: { LANDFALL_LEASE_MS: '2000'
   });
 
   test('a script takes its arguments as text, passes on its exit status, and leaves one result on standard output', async () => {
-    const { fleet, cli } = await effortWith({ say: 'printf "%s|"', fail: 'echo noise; exit 42', die: 'kill -9 $$' });
+    const { fleet, cli } = await effortWith({
+      say: 'printf "%s|"',
+      fail: 'echo noise; exit 42',
+      die: 'kill -9 $$',
+      ends: 'true;',
+    });
 
     expect(await cli.print('scripts', 'say', '--', '$(id)', '--json')).toMatchObject({
       stdout: '$(id)|--json|',
@@ -99,6 +104,7 @@ inEveryMode('project code', { only: 'embedded', env: { LANDFALL_LEASE_MS: '2000'
     });
     expect(await cli.run('scripts', 'fail')).toMatchObject({ exit: 42, verb: 'scripts', data: { exit_code: 42 } });
     expect(await cli.run('scripts', 'die')).toMatchObject({ exit: 137 });
+    expect((await cli.print('scripts', 'ends', 'true')).exit).toBe(2);
     expect(await cli.run('scripts', 'constructor')).toBeRefused('not_found', 'say, fail, die');
     expect(await cli.print('queue', '--', 'no-such-program')).toMatchObject({ exit: 127 });
 
@@ -164,8 +170,8 @@ inEveryMode('project code', { only: 'embedded', env: { LANDFALL_LEASE_MS: '2000'
     expect(await effort.cli.with(down).run('test')).toBeRefused('unavailable');
   });
 
-  test('an editor opens on the effort’s checkout, and a coding agent never inherits an owner’s token', async () => {
-    const { fleet, effort } = await effortWith();
+  test('an editor opens on the effort’s checkout, and neither a coding agent nor a script inherits an owner’s token', async () => {
+    const { fleet, effort } = await effortWith({ token: 'printenv LANDFALL_TOKEN' });
     const token = ['agent', '--effort', 'a', '--', 'printenv', 'LANDFALL_TOKEN'];
 
     expect(await fleet.cli.with({ EDITOR: 'ls -1' }).print('edit', 'a')).toMatchObject({
@@ -174,5 +180,6 @@ inEveryMode('project code', { only: 'embedded', env: { LANDFALL_LEASE_MS: '2000'
     expect(await fleet.cli.run('edit', 'elsewhere')).toBeRefused('not_found');
     expect(await fleet.cli.print(...token)).toMatchObject({ stdout: `${effort.cli.env.LANDFALL_TOKEN}\n` });
     expect(await fleet.owner.print(...token)).toMatchObject({ stdout: '', exit: 1 });
+    expect(await fleet.owner.print('scripts', 'token')).toMatchObject({ stdout: '', exit: 1 });
   });
 });

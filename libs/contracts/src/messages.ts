@@ -13,6 +13,8 @@ interface InternalRequests {
     request: { repository: string; effort: string; verb: string; lease?: string };
     reply: { fence?: number };
   };
+  /** May this caller act on an effort of this name, if there is one? */
+  'effort.admit': { request: { actor: Actor; input: { repository: string; effort: string } }; reply: object };
   /** May this caller read or write this object, and how large may it be? */
   'object.admit': {
     request: { actor: Actor; key: string; access: 'read' | 'write'; claim?: string };

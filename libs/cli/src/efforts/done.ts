@@ -6,7 +6,7 @@ import { type AnswerOptions, answersIn } from '../judgments/answers';
 import { type Reply, shown } from '../terminal/reply';
 import { Deadline, type WaitOptions } from '../waiting/deadline';
 import { endingLines } from '../waiting/ending';
-import { follow } from '../waiting/follow';
+import { type Ended, follow } from '../waiting/follow';
 import { openGate } from './gate';
 
 export interface DoneOptions extends WaitOptions, AnswerOptions {
@@ -23,14 +23,23 @@ export async function done(options: DoneOptions): Promise<Reply> {
   if (checkout.changes.length > 0) return dirtyTree(checkout.changes, 'done');
 
   const deadline = new Deadline(options);
-  const ended = await operate(place, { verb: 'done' }, async ({ lease }) => {
-    const request = { ...answers.data, effort, commit, lease, rerun: options.rerun, checkout: await rootOf(git) };
-    return follow(await openGate(place, request, deadline), {
-      server,
-      deadline,
-      awaited: { repository, effort, operation: 'done', commit, lease },
-      readCheckout: () => rereadCheckout(git),
-    });
-  });
+  const request = { ...answers.data, effort, commit, rerun: options.rerun, checkout: await rootOf(git) };
+  const attend = (first: (lease: string) => Promise<Ended>): Promise<Ended> =>
+    operate(place, { verb: 'done' }, async ({ lease }) =>
+      follow(await first(lease), {
+        server,
+        deadline,
+        awaited: { repository, effort, operation: 'done', commit, lease },
+        readCheckout: () => rereadCheckout(git),
+      }),
+    );
+
+  let ended = await attend((lease) => openGate(place, { ...request, lease }, deadline));
+  // A lease does not outlast a restart of the server, but the gate does.
+  while (!ended.ok && ended.error.code === 'lease_lost' && !deadline.passed) {
+    ended = await attend((lease) =>
+      server.call('await', { repository, effort, operation: 'done', commit, lease, wait_ms: 0 }),
+    );
+  }
   return shown(ended, endingLines);
 }

@@ -12,21 +12,26 @@ interface Generator extends GeneratedConfig {
   owns: (path: string) => boolean;
 }
 
+/** Asked before each write, since a command that was suspended may have lost its boundary meanwhile. */
+type Confirm = () => Promise<Outcome<unknown>>;
+
 type Merged = Outcome<{ regenerated: string[] }>;
 
 const LEFT_OPEN = 'The merge is left open in this checkout, and git merge --abort undoes it.';
 
 /** Merges the trunk into the checkout at whose root `git` runs, first finishing such a merge if one was left open. */
-export async function mergeTrunk(git: Git, trunk: TrunkView): Promise<Merged> {
+export async function mergeTrunk(git: Git, trunk: TrunkView, confirm: Confirm): Promise<Merged> {
   const open = await commitAt(git, 'MERGE_HEAD');
   const earlier =
-    open && (await git.isAncestor(open, trunk.commit)) ? await conclude(git) : succeed({ regenerated: [] });
+    open && (await git.isAncestor(open, trunk.commit)) ? await conclude(git, confirm) : succeed({ regenerated: [] });
   if (!earlier.ok || (await git.isAncestor(trunk.commit, 'HEAD'))) return earlier;
 
   const checkout = await readCheckout(git);
   if (!checkout.ok) return checkout;
   if (checkout.data.changes.length > 0) return dirtyTree(checkout.data.changes, 'update');
 
+  const held = await confirm();
+  if (!held.ok) return held;
   const message = `Merge ${trunk.branch} into ${checkout.data.branch}`;
   // Guessing that a folder was renamed can make git drop a file from a merge that it calls clean.
   const merge = await git.attempt([
@@ -43,13 +48,13 @@ export async function mergeTrunk(git: Git, trunk: TrunkView): Promise<Merged> {
   if ((await commitAt(git, 'MERGE_HEAD')) !== trunk.commit) {
     return merge.code === 0 ? earlier : gitRefused('Git would not merge the trunk. Your commits are untouched.', merge);
   }
-  const latest = await conclude(git);
+  const latest = await conclude(git, confirm);
   return latest.ok
     ? succeed({ regenerated: [...new Set([...earlier.data.regenerated, ...latest.data.regenerated])] })
     : latest;
 }
 
-async function conclude(git: Git): Promise<Merged> {
+async function conclude(git: Git, confirm: Confirm): Promise<Merged> {
   const [generators, unmerged] = await Promise.all([generatorsDue(git), pathsIn(git, '--diff-filter=U')]);
   // A generator's sources may be among these, so it cannot run until a person has settled them.
   const paths = unmerged.filter((path) => !generators.some(({ owns }) => owns(path)));
@@ -58,7 +63,7 @@ async function conclude(git: Git): Promise<Merged> {
     return conflict(message, 'once each is settled and staged with git add', paths);
   }
   for (const generator of generators) {
-    const refusal = await regenerate(git, generator, unmerged.filter(generator.owns));
+    const refusal = await regenerate(git, generator, unmerged.filter(generator.owns), confirm);
     if (refusal) return refusal;
   }
   const commit = await git.attempt(['commit', '--no-edit', '--cleanup=strip']);
@@ -80,7 +85,12 @@ async function generatorsDue(git: Git): Promise<Generator[]> {
     .filter(({ owns }) => sides.every((changed) => changed.some(owns)));
 }
 
-async function regenerate(git: Git, generator: Generator, unmerged: string[]): Promise<Refusal | undefined> {
+async function regenerate(
+  git: Git,
+  generator: Generator,
+  unmerged: string[],
+  confirm: Confirm,
+): Promise<Refusal | undefined> {
   // A generator may read its last output, and must not find conflict markers there.
   for (const path of unmerged) await git.attempt(['checkout', '--theirs', '--', `:(literal)${path}`]);
   say(`Regenerating ${generator.name}: ${generator.run}`);
@@ -89,6 +99,8 @@ async function regenerate(git: Git, generator: Generator, unmerged: string[]): P
     const message = [`Regenerating ${generator.name} ${failure.how}. ${LEFT_OPEN}`, ...failure.output];
     return conflict(message.join('\n'), 'once the command can run', unmerged);
   }
+  const held = await confirm();
+  if (!held.ok) return held;
   const touched = await git.list(['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
   const input = [...new Set([...unmerged, ...touched.filter(generator.owns)])].map((path) => `${path}\0`).join('');
   await git.run(['update-index', '--add', '--remove', '-z', '--stdin'], { input });

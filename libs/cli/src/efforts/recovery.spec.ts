@@ -17,3 +17,16 @@ it('refuses when a nested repository holds work that no ref could keep', async (
   await write(git, { 'nested/work.txt': '' });
   expect(await commitOfAllWork(git.directory, 'effort')).toMatchObject({ data: { paths: ['nested/'] } });
 });
+
+it('refuses when a submodule holds a commit that is nowhere else, although the tree is clean', async () => {
+  const [git, library] = await Promise.all([scratchClone(), scratchClone()]);
+  await git.run(['-c', 'protocol.file.allow=always', 'submodule', 'add', library.directory, 'library']);
+  await git.run(['commit', '--message', 'Add a library']);
+  expect(await commitOfAllWork(git.directory, 'effort')).toMatchObject({ ok: true });
+
+  const identity = ['-c', 'user.name=Agent', '-c', 'user.email=agent@example.com'];
+  await git.run(['-C', 'library', ...identity, 'commit', '--allow-empty', '--message', 'Only here']);
+  await git.run(['commit', '--all', '--message', 'Use it']);
+
+  expect(await commitOfAllWork(git.directory, 'effort')).toMatchObject({ data: { paths: ['library'] } });
+});

@@ -12,18 +12,33 @@ export async function commitOfAllWork(path: string, effort: string): Promise<Out
   if (!checkout.ok) return checkout;
   const { changes } = checkout.data;
   const parent = await git.run(['rev-parse', 'HEAD']);
-  if (changes.length === 0) return succeed(parent);
 
-  const paths = changes.filter((change) => existsSync(join(path, change, '.git')));
+  const paths = [
+    ...changes.filter((change) => existsSync(join(path, change, '.git'))),
+    ...(await unpushedSubmodules(git)),
+  ];
   if (paths.length > 0) {
     const message = 'A recovery ref cannot hold the work in these nested repositories, so nothing was dropped.';
-    return refuse('dirty_tree', message, [step(['worktree', 'drop', effort], 'once they are moved or removed')], {
-      paths,
-    });
+    return refuse(
+      'dirty_tree',
+      message,
+      [step(['worktree', 'drop', effort], 'once they are pushed, moved or removed')],
+      {
+        paths,
+      },
+    );
   }
+  if (changes.length === 0) return succeed(parent);
   const index = await git.run(['rev-parse', '--path-format=absolute', '--git-path', 'index']);
   const message = `Keep the uncommitted work of ${effort}`;
   return succeed(await commitAside(path, { parent, message, index, stage: (aside) => aside.run(['add', '--all']) }));
+}
+
+/** A worktree's submodules keep their history inside it, and lose it with it. */
+async function unpushedSubmodules(git: Git): Promise<string[]> {
+  if (!existsSync(join(git.directory, '.gitmodules'))) return [];
+  const report = 'test -z "$(git rev-list -1 HEAD --branches --not --remotes --tags)" || printf "%s\\0" "$displaypath"';
+  return git.list(['submodule', '--quiet', 'foreach', '--recursive', report]);
 }
 
 /** The commit's id is part of the name, so that dropping a later effort of the same name overwrites nothing. */

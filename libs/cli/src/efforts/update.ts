@@ -14,15 +14,16 @@ export async function update(): Promise<Reply> {
   const place = found.data;
   const { server, repository, effort, head } = place;
 
-  const updated = await operate(place, { verb: 'update' }, async () => {
+  const updated = await operate(place, { verb: 'update' }, async ({ confirm }) => {
     const tip = await server.call('trunk', { repository });
     if (!tip.ok) return tip;
     if (effort === tip.data.branch) return notAnEffort(`The trunk, ${effort},`);
     const trunk = await obtainTrunk(place, tip.data);
     if (!trunk.ok) return trunk;
 
-    const git = new Git(await rootOf(place.git));
-    const merged = await mergeTrunk(git, trunk.data);
+    // The branch's own hooks may run.
+    const git = new Git(await rootOf(place.git), { ...process.env, LANDFALL_TOKEN: undefined });
+    const merged = await mergeTrunk(git, trunk.data, confirm);
     if (!merged.ok) return merged;
     const commit = await git.run(['rev-parse', 'HEAD']);
     const data = { effort, commit, trunk: trunk.data, updated: commit !== head, ...merged.data };

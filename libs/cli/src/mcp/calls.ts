@@ -12,7 +12,7 @@ export interface Caller {
 const HEARTBEAT_MS = 5000;
 /** How long a command may overrun its own `--wait`, to give a `pending` that says more than ours can. */
 const OVERRUN_MS = 8000;
-/** A result that nobody comes back for soon no longer describes the checkout. */
+/** A result that nobody comes back for soon no longer describes the checkout. A test's may not even a moment later. */
 const UNCLAIMED_MS = 60_000;
 
 /** Answers every call in time. A command that needs longer goes on, and the same call made again attaches to it. */
@@ -35,7 +35,7 @@ export class Calls {
     if (outcome) return outcome;
     // Left alone, it would hold the effort's boundary for a caller who has gone.
     if (caller.signal.aborted && tool.waits) invocation.interrupt();
-    else this.keep(key, invocation, caller.signal.aborted ? 0 : UNCLAIMED_MS);
+    else this.keep(key, invocation, caller.signal.aborted || tool.name === 'test' ? 0 : UNCLAIMED_MS);
     const message = `${tool.words.join(' ')} is still running. ${invocation.latest}`.trim();
     return refuse('pending', message, [step(argumentsFor(tool, input), 'as the same tool call, to go on waiting')]);
   }

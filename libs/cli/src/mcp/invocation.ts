@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { type Outcome, refuse, step } from '@landfall/contracts/plain';
+import { tether } from '@landfall/tether';
 
 /** One run of the CLI. A process of its own gives each call its own folder, and the very result that a shell gets. */
 export class Invocation extends EventEmitter<{ said: [] }> {
@@ -28,6 +29,7 @@ export class Invocation extends EventEmitter<{ said: [] }> {
   private async run(cli: string, args: string[], cwd: string): Promise<Outcome<unknown>> {
     // It must have no terminal, since a confirmation typed at one unlocks the local admin token.
     const child = spawn(process.execPath, [cli, '--json', ...args], { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
+    tether(child, 'TERM');
     this.interruption.signal.addEventListener('abort', () => child.kill());
     createInterface(child.stderr).on('line', (line) => {
       this.latest = line;

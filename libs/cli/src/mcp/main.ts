@@ -6,7 +6,7 @@ import { mcpInstructions } from '../instructions/policies';
 import type { Outline } from '../program/outline';
 import { exitCodeOf, jsonOf } from '../terminal/reply';
 import { type Caller, Calls } from './calls';
-import { mayRelayConsent } from './consent';
+import { mayAct } from './role';
 import { type Tool, toolsOf } from './tools';
 
 export interface McpSettings {
@@ -65,7 +65,7 @@ async function answer(tool: Tool, given: unknown, calls: Calls, caller: Caller):
       step([...tool.words, '--help'], "in a shell, to see how it is used; the tool's schema says the same"),
     ]);
   }
-  const allowed = input.data.confirmed ? await mayRelayConsent() : undefined;
+  const allowed = tool.annotations.readOnlyHint ? undefined : await mayAct();
   return allowed?.ok === false ? allowed : calls.answer(tool, input.data, caller);
 }
 

@@ -53,7 +53,7 @@ async function run({ words, directory, env, json }: Child, has: 'group' | 'termi
   if (has === 'group') tetherGroup(child);
   try {
     await once(child, 'exit');
-    if (has === 'group' && interrupted.aborted) await endStragglers(child);
+    if (has === 'group' && (interrupted.aborted || child.signalCode)) await endStragglers(child);
   } catch (error) {
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
     const message = missing ? `${program} was not found.` : `${program} could not be run: ${(error as Error).message}`;

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { operate } from '../journal/operate';
 import type { Reply } from '../terminal/reply';
 import { type ChildOptions, runInGroup, type Words } from './child';
+import { withoutOwnersToken } from './inheritance';
 import { findVenue } from './venue';
 
 export interface QueueOptions extends ChildOptions {
@@ -18,10 +19,11 @@ export async function queue(words: Words, { json, slots = halfTheCores() }: Queu
   if (!venue.ok) return venue;
   const { remote, effort } = venue.data;
   if (!remote.ok) return remote;
+  const env = await withoutOwnersToken(venue.data);
   // Arguments may hold secrets, and any viewer can read the journal.
   const intent = { verb: 'queue', detail: basename(words[0]), slots } as const;
   return operate({ ...remote.data, effort: effort ?? undefined }, intent, ({ slot }) =>
-    runInGroup({ ...child, env: { LANDFALL_SLOT: String(slot) } }),
+    runInGroup({ ...child, env: { ...env, LANDFALL_SLOT: String(slot) } }),
   );
 }
 

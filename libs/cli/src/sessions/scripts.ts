@@ -3,7 +3,11 @@ import { workingConfig } from '../checkout/working-config';
 import { type Reply, shown } from '../terminal/reply';
 import { paint, table } from '../terminal/style';
 import { type ChildOptions, runInGroup } from './child';
+import { withoutOwnersToken } from './inheritance';
 import { findVenue, runAt } from './venue';
+
+/** After an operator, arguments would be a command of their own. After a comment, they would be lost. */
+const TAKES_NO_MORE = /[;&|]$|(^|\s)#.*$/;
 
 export async function scripts(name: string | undefined, args: string[], options: ChildOptions): Promise<Reply> {
   const venue = await findVenue();
@@ -20,10 +24,17 @@ export async function scripts(name: string | undefined, args: string[], options:
       step(['scripts'], 'to list them'),
     ]);
   }
+  if (args.length > 0 && TAKES_NO_MORE.test(script.run.trimEnd())) {
+    return refuse(
+      'invalid_arguments',
+      `The script ${name} ends in a way that arguments cannot follow, so nothing was run.`,
+    );
+  }
+  const env = await withoutOwnersToken(venue.data);
   // The arguments reach the shell as parameters, and never as part of its program.
   const program = args.length > 0 ? `${script.run.trimEnd()} "$@"` : script.run;
   return runAt(venue.data, { verb: 'scripts', detail: name }, () =>
-    runInGroup({ words: ['/bin/sh', '-c', program, name, ...args], directory: venue.data.path, ...options }),
+    runInGroup({ words: ['/bin/sh', '-c', program, name, ...args], directory: venue.data.path, env, ...options }),
   );
 }
 

@@ -3,6 +3,7 @@ import { refuse, type Verb } from '@landfall/contracts/plain';
 import { SESSION_VARIABLE } from '../journal/marker';
 import { type Reply, say } from '../terminal/reply';
 import { type Child, type ChildOptions, type Exited, handOverTerminal, type Words } from './child';
+import { withoutOwnersToken } from './inheritance';
 import { editing, usersEditor, usersShell } from './programs';
 import { findVenue, runAt, type Venue } from './venue';
 
@@ -32,22 +33,14 @@ export function openShell(verb: Verb, venue: Venue, options: ChildOptions): Prom
 
 export async function openEditor(verb: Verb, venue: Venue, options: ChildOptions): Promise<Exited> {
   const editor = usersEditor();
-  if (editor) return open(verb, venue, undefined, { words: editing(editor), ...options });
+  if (editor)
+    return open(verb, venue, undefined, { words: editing(editor), env: await withoutOwnersToken(venue), ...options });
   return refuse('not_found', 'No editor was found, so nothing was started. Name one in VISUAL or EDITOR.');
 }
 
 export async function openAgent(verb: Verb, venue: Venue, words: Words, options: ChildOptions): Promise<Exited> {
-  const withheld = await hasOwnersToken(venue);
-  if (withheld) say("LANDFALL_TOKEN is an owner's, so the agent does not get it. It has the saved login, if any.");
-  const env = withheld ? { LANDFALL_TOKEN: undefined } : {};
+  const env = await withoutOwnersToken(venue);
   return open(verb, venue, basename(words[0]), { words, env, ...options });
-}
-
-/** An agent that inherited one could approve its own work. */
-async function hasOwnersToken({ remote }: Venue): Promise<boolean> {
-  if (!process.env.LANDFALL_TOKEN || !remote.ok) return false;
-  const caller = await remote.data.server.briefly().call('whoami', {});
-  return caller.ok && ['owner', 'admin'].includes(caller.data.role);
 }
 
 function open(verb: Verb, venue: Venue, detail: string | undefined, child: Omit<Child, 'directory'>): Promise<Exited> {

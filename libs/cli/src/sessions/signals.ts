@@ -33,9 +33,10 @@ export function relayToSession({ pid }: ChildProcess): () => void {
 
 /** A shell's background commands ignore SIGINT, and would outlive an interrupted script. The rest get time to tidy up. */
 export async function endStragglers({ pid }: ChildProcess): Promise<void> {
-  if (!pid) return;
-  for (const end = Date.now() + GRACE_MS; Date.now() < end && signalled(-pid, 0);) await delay(POLL_MS);
-  signalled(-pid, 'SIGTERM');
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    for (const end = Date.now() + GRACE_MS; pid && Date.now() < end && signalled(-pid, 0);) await delay(POLL_MS);
+    if (pid) signalled(-pid, signal);
+  }
 }
 
 function relay(relays: Relays): () => void {

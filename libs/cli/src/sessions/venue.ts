@@ -6,6 +6,7 @@ import type { Remote } from '../checkout/place';
 import { readMemory, repositoryOf } from '../checkout/registration';
 import { branchOf, isCheckoutOf, type Worktree, worktreesOf } from '../checkout/worktrees';
 import { type Intent, operate, sayUnrecorded } from '../journal/operate';
+import { interrupted, interruptedRefusal } from '../program/interruption';
 import { connect } from '../server/server';
 import type { Exited } from './child';
 
@@ -25,6 +26,7 @@ export async function findVenue(effort?: string): Promise<Outcome<Venue>> {
     branchOf(git),
     remoteOf(git),
   ]);
+  if (interrupted.aborted) return interruptedRefusal();
   if (top.code !== 0) return noCheckout(top);
   const here = { git, remote, path: top.stdout.toString().replace(/\n$/, ''), effort: branch };
   if (effort === undefined || effort === branch) return succeed(here);

@@ -38,7 +38,7 @@ const commands = {
   status: reads,
   progress: reads,
   logs: reads,
-  events: reads,
+
   line: reads,
   inbox: reads,
   show: reads,

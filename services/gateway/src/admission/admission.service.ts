@@ -1,6 +1,7 @@
 import {
   type Call,
   hasRole,
+  leasesBoundary,
   type Limits,
   limitVariable,
   type Operation,
@@ -8,6 +9,7 @@ import {
   operations,
   type Outcome,
   policies,
+  policyIn,
   reaches,
   refuse,
   step,
@@ -26,6 +28,7 @@ interface Scope {
   repository?: string;
   effort?: string;
   lease?: string;
+  verb?: string;
 }
 
 /** The one path by which a call reaches a service, whichever interface it came through. */
@@ -67,7 +70,9 @@ export class Admission {
     if (!parsed.success) return refuse('invalid_arguments', describeFaults(parsed.error));
     const input: Scope = parsed.data;
     if (input.repository !== undefined && !reaches(actor, input.repository)) {
-      return refuse('forbidden', `The token of ${actor.name} does not reach the repository ${input.repository}.`);
+      return refuse('forbidden', `The token of ${actor.name} does not reach the repository ${input.repository}.`, [
+        step(['login', 'URL'], 'with a token that does'),
+      ]);
     }
     const forward = (): Promise<Outcome<unknown>> => this.forward(name, { actor, input });
     if (operation.effect !== 'mutation' || requestId === undefined) return forward();
@@ -78,9 +83,20 @@ export class Admission {
     name: OperationName,
     call: { actor: Caller['actor']; input: Scope },
   ): Promise<Outcome<unknown>> {
+    const owned = name === 'journal.enter' ? await this.ownershipFor(call) : undefined;
+    if (owned?.ok === false) return owned;
     const boundary = await this.boundaryFor(name, call.input);
     if (!boundary.ok) return boundary;
     return this.messenger.ask(name, { ...call, ...boundary.data } as Call<OperationName>);
+  }
+
+  /** The registry does not know whose an effort is, and a stranger must not be able to hold its boundary. */
+  private async ownershipFor({ actor, input }: { actor: Caller['actor']; input: Scope }): Promise<Outcome<object>> {
+    const { repository, effort, verb = '' } = input;
+    const policy = policyIn(policies, verb);
+    if (repository === undefined || effort === undefined || !policy.ok || !leasesBoundary(policy.data))
+      return succeed({});
+    return this.messenger.ask('effort.admit', { actor, input: { repository, effort } });
   }
 
   private async boundaryFor(

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Outcome, Output } from '@landfall/contracts';
+import { faultIn } from '@landfall/platform';
 import { Controller, Get, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Admission } from '../admission/admission.service';
@@ -35,7 +36,11 @@ export class EventStreamController {
     raw.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
     const closed = new AbortController();
     raw.once('close', () => closed.abort());
-    for (; page.ok && !closed.signal.aborted; page = await read(page.data.last)) {
+    for (
+      ;
+      page.ok && !closed.signal.aborted;
+      page = await read(page.data.last).catch((error: unknown) => faultIn('an event stream', error))
+    ) {
       const frames = page.data.events.map(
         (event) => `id: ${event.number}\nevent: ${event.kind}\ndata: ${JSON.stringify(event)}\n\n`,
       );

@@ -1,4 +1,4 @@
-import { type Answer, type Call, refuse, step, succeed } from '@landfall/contracts';
+import { type Answer, type Call, type Outcome, refuse, type Requests, step, succeed } from '@landfall/contracts';
 import { Database, Handles, pageOf } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Gates } from '../gates/gates.service';
@@ -17,6 +17,12 @@ export class EffortsController {
     private readonly efforts: Efforts,
     private readonly gates: Gates,
   ) {}
+
+  @Handles('effort.admit')
+  async admit(call: Requests['effort.admit']['request']): Promise<Outcome<object>> {
+    const effort = await this.efforts.actOn(call);
+    return effort.ok || effort.error.code === 'not_found' ? succeed({}) : effort;
+  }
 
   @Handles('start')
   async start(call: Call<'start'>): Answer<'start'> {
