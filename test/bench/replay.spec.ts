@@ -15,6 +15,7 @@ describe('the replay', () => {
     await source.push({ 'README.md': 'A project.\n' });
     await source.push({ plan: 'A draft.\n' });
     await source.push({ plan: 'It needs the draft.\n' });
+    await source.push({ plan: 'A draft.\n' });
     await source.push(adds('one').files);
     await source.push(clashesWith('other', 'one').files);
   });
@@ -23,9 +24,9 @@ describe('the replay', () => {
   const replay = (gate: string) =>
     shell(quote([process.execPath, '--import', 'tsx', 'test/bench/replay.ts', source.path, '--gate', gate]), checkout);
 
-  it('lands a change after the one that it needs, and gives up on one of two that clash', async () => {
+  it('lands a change after the one that it needs or undoes, and gives up on one of two that clash', async () => {
     const { ok, output } = await replay(CHECK);
-    expect(output).toContain('Landed: 3 (by round: 2, 1, 0)\nReturned from the line: 1\nNever landed: 1');
+    expect(output).toContain('Landed: 4 (by round: 2, 1, 1, 0)\nReturned from the line: 1\nNever landed: 1');
     expect(output).toContain('other.forbids is broken');
     expect(ok).toBe(true);
   });
