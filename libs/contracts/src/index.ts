@@ -1,3 +1,4 @@
+export * from './analysis';
 export * from './assignment';
 export * from './config/parse';
 export * from './config/patterns';

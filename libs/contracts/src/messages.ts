@@ -1,3 +1,4 @@
+import type { Draft, Job, ReviewRef } from './analysis';
 import type { CheckpointConfig } from './config/schema';
 import type { Answers, Asked, ChangedFile, Conclusion, Fired, Judged } from './judgments';
 import type { Call, OperationName, Output } from './operations';
@@ -37,6 +38,22 @@ interface InternalRequests {
   };
   /** Conclusions that landing has committed, numbered in that order. A repeat changes nothing. */
   'judgment.record': { request: { conclusions: (Judged & { id: number; effortId: number })[] }; reply: object };
+  /** Stores the readable files of the trunk's tip under the run's `sourceKeys`. */
+  'source.freeze': {
+    request: { repository: string; run: string; since?: string };
+    reply: { commit: string; since: string | null };
+  };
+  /** How many submissions have ever landed. */
+  'landings.count': { request: { repository: string }; reply: { landings: number } };
+  /** As `analysis.next`, for the service's own workers, and only from the runs that asked for them. */
+  'analysis.next-for-model': {
+    request: { worker: string; lease_ms: number; wait_ms: number };
+    reply: { job: Job; holder: Actor };
+  };
+  /** Validates and publishes a run, or refuses with `not_verified`. A repeat gives the same review. */
+  'review.publish': { request: Parcel<Draft>; reply: { review: string } };
+  /** The whole id of a published review. It does not ask who wants to know. */
+  'review.find': { request: ReviewRef; reply: { review: string } };
   /** Answers if the service can reach its database. */
   'judgment.ready': { request: object; reply: object };
   'landing.ready': { request: object; reply: object };
@@ -53,6 +70,8 @@ export type RequestName = keyof Requests;
 export interface Signals {
   /** Stored state changed under each of these topics. */
   'landing.changed': { topics: string[] };
+  /** A run has new jobs, or has ended. */
+  'analysis.changed': { topics: string[] };
 }
 export type SignalName = keyof Signals;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fault } from './analysis';
 import { decisionKind, integrationJudgment, landingRef, question } from './judgments';
 import { commitId, objectKey, timestamp } from './names';
 import { routes } from './plain/route';
@@ -135,6 +136,11 @@ export const details = z
     exit_code: z.number(),
     trunk: trunkView,
     retry_after_ms: z.number(),
+    /** Everything that is wrong with a worker's answer, or with a set. */
+    faults: z.array(fault),
+    attempts_left: z.number(),
+    /** With `no_job`: how many of the runs that were asked about have not ended. */
+    runs_working: z.number(),
   })
   .partial();
 export type Details = z.infer<typeof details>;

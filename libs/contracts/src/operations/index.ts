@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Outcome } from '../plain/outcome';
 import type { Actor } from '../roles';
+import { analysisOperations } from './analyses';
 import { decisionOperations } from './decisions';
 import { effortOperations } from './efforts';
 import { eventOperations } from './events';
@@ -8,7 +9,9 @@ import { journalOperations } from './journal';
 import { repositoryOperations } from './repositories';
 import { runnerOperations } from './runners';
 import { tokenOperations } from './tokens';
+import { workerOperations } from './workers';
 
+export type { Schedule } from './analyses';
 export type { InboxItem } from './decisions';
 export type { Landed, Proven } from './efforts';
 export type { EventKind, LandfallEvent } from './events';
@@ -25,6 +28,8 @@ export const operations = {
   ...journalOperations,
   ...runnerOperations,
   ...tokenOperations,
+  ...analysisOperations,
+  ...workerOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -6,7 +6,7 @@ import type { Role } from '../roles';
 /** One declaration gives an operation its HTTP route, its bus subject, its validation and its client method. */
 export interface Operation {
   summary: string;
-  service: 'gateway' | 'landing' | 'registry';
+  service: 'gateway' | 'landing' | 'registry' | 'analysis' | 'publisher';
   /** Null admits any valid token. An input's `repository` must also be in the token's scope. */
   role: Role | null;
   /** A `read` also answers to GET. A `mutation` honours request ids. A `lease` call is safe to repeat as it is. */
@@ -21,11 +21,14 @@ export const onEffort = inRepository.extend({ effort: branchName });
 /** The lease that the caller holds on the effort's boundary, if it took one. */
 export const fenced = { lease: z.uuid().optional() };
 
-export const waitMs = z.coerce
+const upToLongestWait = z.coerce
   .number<number>()
   .nonnegative()
-  .default(LONGEST_WAIT_MS)
   .transform((wanted) => Math.min(wanted, LONGEST_WAIT_MS));
+
+export const waitMs = upToLongestWait.prefault(LONGEST_WAIT_MS);
+/** For a call that answers at once unless it is asked to wait. */
+export const briefWaitMs = upToLongestWait.prefault(0);
 
 export const waiting = { wait_ms: waitMs, seen: z.string().max(100).optional() };
 

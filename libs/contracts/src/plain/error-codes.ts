@@ -25,6 +25,8 @@ export const errorCodes = {
   trunk_contended: refused,
   cancelled: refused,
   not_verified: refused,
+  invalid_output: refused,
+  no_job: refused,
   /** The CLI exits with the child's own status, which is in `data.exit_code`. */
   command_failed: refused,
   unauthenticated: { exit: 1, http: 401 },

@@ -34,3 +34,18 @@ export function objectPath(key: string): string {
 export function uploadKey(repository: string, id: string): string {
   return `uploads/${repository}/${id}`;
 }
+
+/** Where a review's pages are served. It opens the overview. */
+export function reviewPath(repository: string, review: string): string {
+  return `/reviews/${repository}/${review}/`;
+}
+
+/** Bytes that are made for one download. Any viewer of the repository may read them, until they are swept. */
+export function transferKey(repository: string, id: string): string {
+  return `transfers/${repository}/${id}`;
+}
+
+/** The two objects of an analysis's frozen source. */
+export function sourceKeys(repository: string, run: string): { pack: string; listing: string } {
+  return { pack: `sources/${repository}/${run}/pack`, listing: `sources/${repository}/${run}/listing` };
+}

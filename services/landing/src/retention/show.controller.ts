@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import type { Readable } from 'node:stream';
-import { type Answer, type Call, type Outcome, refuse, step, succeed } from '@landfall/contracts';
+import { type Answer, type Call, type Outcome, refuse, step, succeed, transferKey } from '@landfall/contracts';
 import { Handles, ObjectStore } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Efforts } from '../efforts/efforts.service';
@@ -14,7 +14,6 @@ import { readLandingRecord, retainedIn } from '../publication/landing-record';
 import { Repositories } from '../repositories/repositories.service';
 import type { Repository } from '../repositories/repository.entity';
 import { Snapshots } from '../snapshots/snapshots.service';
-import { transferKey } from '../snapshots/transfers.service';
 import { unknownReceipt } from './refusals';
 
 /** Small enough for a message even if every byte has to be escaped. */

@@ -7,13 +7,13 @@ import {
   refuse,
   type Requests,
   succeed,
+  transferKey,
 } from '@landfall/contracts';
 import { Handles, LIMITS } from '@landfall/platform';
 import { Controller, Inject } from '@nestjs/common';
 import { Repositories } from '../repositories/repositories.service';
 import { Claims } from '../runs/claims.service';
 import { uploadsOf } from '../runs/run.entity';
-import { transferKey } from './transfers.service';
 
 type Request = Requests['object.admit']['request'];
 type Admitted = Requests['object.admit']['reply'];

@@ -1,12 +1,9 @@
+import { transferKey } from '@landfall/contracts';
 import { ObjectStore } from '@landfall/platform';
 import { packOf } from '@landfall/snapshots';
 import { Injectable } from '@nestjs/common';
 import { Mirrors } from '../mirror/mirrors.service';
 import type { Repository } from '../repositories/repository.entity';
-
-export function transferKey(repository: string, id: string): string {
-  return `transfers/${repository}/${id}`;
-}
 
 /** How the trunk reaches runners and agents, neither of which needs any right on the upstream. */
 @Injectable()

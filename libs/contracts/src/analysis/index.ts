@@ -1,0 +1,4 @@
+export * from './draft';
+export * from './jobs';
+export * from './members';
+export * from './records';
