@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 // eslint-disable-next-line @nx/enforce-module-boundaries -- The version is written once, in the root manifest.
 import manifest from '../../../../package.json' with { type: 'json' };
+import { declareAdminCommands } from './admin-commands';
 import { type Runs, withJson, type Work } from './declaration';
 import { declareEffortCommands } from './effort-commands';
 import { declareIntegrationCommands } from './integration-commands';
@@ -47,5 +48,6 @@ export function buildProgram({ choose, print = () => undefined }: Listener = {})
   declareRepositoryCommands(program.commandsGroup('Looking after a repository:'), runs);
   declareIntegrationCommands(program.commandsGroup('Connecting agents and shells:'), runs);
   declareServerCommands(program.commandsGroup('Reaching a server:'), runs);
+  declareAdminCommands(program, runs);
   return withJson(program);
 }

@@ -1,11 +1,6 @@
-import { type Command, Option } from 'commander';
-import type { Role } from '@landfall/contracts';
-import type { TokenOptions } from '../server/tokens';
+import type { Command } from 'commander';
 import type { UpOptions } from '../server/up';
-import { declare, duration, integer, type Runs } from './declaration';
-
-// The schema that lists these is too slow to load for every command. The type keeps this copy complete.
-const ROLES: Record<Role, true> = { viewer: true, agent: true, owner: true, admin: true, runner: true };
+import { declare, integer, type Runs } from './declaration';
 
 export function declareServerCommands(program: Command, runs: Runs): void {
   declare(program, 'up', 'Start the embedded server, and save a login', 'landfall up --detach --slots 4')
@@ -26,30 +21,4 @@ export function declareServerCommands(program: Command, runs: Runs): void {
   )
     .addHelpText('after', '\nThe token comes from LANDFALL_TOKEN, standard input or a hidden prompt.')
     .action(runs(async (url: string) => (await import('../server/login')).login(url)));
-
-  const admin = declare(program, 'admin', 'Administer the server', 'landfall admin token list');
-  const token = declare(admin, 'token', 'Make, list and revoke tokens', 'landfall admin token list');
-
-  declare(
-    token,
-    'create',
-    'Make a token, which is shown once',
-    'landfall admin token create --role agent --name build-agent --ttl 30d',
-  )
-    .addOption(new Option('--role <role>', 'what it may do').choices(Object.keys(ROLES)).makeOptionMandatory())
-    .requiredOption('--name <name>', 'who holds it; efforts belong to this name')
-    .option('--repo <repository...>', 'limit it to these repositories (default: all)')
-    .option('--ttl <duration>', 'how long it lasts (default: 90d)', duration)
-    .action(runs(async (options: TokenOptions) => (await import('../server/tokens')).createToken(options)));
-
-  declare(token, 'list', 'List the tokens', 'landfall admin token list').action(
-    runs(async () => (await import('../server/tokens')).listTokens()),
-  );
-
-  declare(
-    token,
-    'revoke <id>',
-    'Revoke a token',
-    'landfall admin token revoke 0b9d6c1e-52f7-4a0e-9f43-6d1c2a7e8b35',
-  ).action(runs(async (id: string) => (await import('../server/tokens')).revokeToken(id)));
 }

@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+import { declare, type Runs } from './declaration';
+import { declareTokenCommands } from './token-commands';
+
+export function declareAdminCommands(program: Command, runs: Runs): void {
+  const admin = declare(program, 'admin', 'Administer the server', 'landfall admin token list');
+
+  declareTokenCommands(admin, runs);
+}
