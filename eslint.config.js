@@ -20,9 +20,13 @@ export default defineConfig(
     },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts', 'test/**'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['**/*.browser.js'],
+    languageOptions: { parserOptions: { project: 'tsconfig.browser.json' } },
   },
   await boundaries(),
 );

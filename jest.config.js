@@ -7,9 +7,12 @@ const aliases = Object.entries(base.compilerOptions.paths);
 export default {
   roots: ['libs', 'services', 'scripts', 'test'],
   testMatch: ['**/*.{spec,story}.ts'],
-  extensionsToTreatAsEsm: ['.ts'],
-  transform: { '\\.ts$': '@swc/jest' },
-  moduleNameMapper: Object.fromEntries(aliases.map(([alias, [path]]) => [`^${alias}$`, `<rootDir>/${path}`])),
+  extensionsToTreatAsEsm: ['.ts', '.tsx'],
+  transform: { '\\.tsx?$': '@swc/jest', '\\.(css|md|svg|browser\\.js)$': './scripts/build/text-for-jest.js' },
+  moduleNameMapper: {
+    '^(.*)\\?text$': '$1',
+    ...Object.fromEntries(aliases.map(([alias, [path]]) => [`^${alias}$`, `<rootDir>/${path}`])),
+  },
   globalSetup: './test/harness/servers/global-setup.js',
   globalTeardown: './test/harness/servers/global-teardown.js',
   // Stories spend much of their time waiting on child processes, so this is one more than there are cores.

@@ -2,6 +2,7 @@ import { build, type BuildOptions } from 'esbuild';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { licenceNotices } from './licences';
+import { textImports } from './text';
 
 const root = join(import.meta.dirname, '../..');
 
@@ -18,6 +19,7 @@ export async function bundle(name: string, entry: string, profile: BuildOptions)
     entryPoints: { [name]: entry },
     outdir: dist,
     bundle: true,
+    plugins: [textImports, ...(profile.plugins ?? [])],
     platform: 'node',
     target: 'node20',
     format: 'esm',
