@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { chromiumPath, NO_CHROMIUM } from '../browser/chromium';
 import { checkout } from './places';
 import { type Servers, startServers } from './servers';
 
@@ -16,4 +17,5 @@ export async function setUp(): Promise<void> {
 export async function tearDown(): Promise<void> {
   await servers?.stop();
   if (servers?.leftOut) console.warn(`\n${servers.leftOut}\n`);
+  if (!chromiumPath) console.warn(`\nLeft out: the specs that need a browser.\n${NO_CHROMIUM}\n`);
 }

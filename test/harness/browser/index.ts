@@ -1,0 +1,3 @@
+export * from './accessibility';
+export * from './in-browser';
+export * from './screens';
