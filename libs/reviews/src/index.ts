@@ -6,4 +6,5 @@ export * from './checks/records';
 export * from './checks/text';
 export * from './checks/verification';
 export * from './resolver';
+export * from './sets';
 export * from './source';

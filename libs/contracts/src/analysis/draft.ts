@@ -63,3 +63,16 @@ export const reviewRef = z.strictObject({
     .optional(),
 });
 export type ReviewRef = z.infer<typeof reviewRef>;
+
+/** One line of a repository's index. `description` is the text of the synthesis's. */
+export const reviewListing = z.object({
+  review: reviewId,
+  commit: commitId,
+  since: commitId.nullable(),
+  method: z.string(),
+  title: z.string(),
+  description: z.string(),
+  published_at: timestamp,
+  current: z.boolean(),
+});
+export type ReviewListing = z.infer<typeof reviewListing>;
