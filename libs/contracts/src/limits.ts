@@ -8,7 +8,7 @@ export const MESSAGE_BYTES = 256 * KiB;
 const limit = (standard: number): z.ZodDefault<z.ZodCoercedNumber> =>
   z.coerce.number().int().positive().default(standard);
 
-/** An admin raises one by setting `LANDFALL_LIMIT_` and its name in capitals, on every service. */
+/** An admin stores one while the server runs, or sets `LANDFALL_LIMIT_` and its name in capitals on every service. */
 export const limits = z.object({
   pack_bytes: limit(256 * MiB),
   unpacked_bytes: limit(2048 * MiB),
@@ -30,10 +30,12 @@ export const limits = z.object({
 });
 export type Limits = z.infer<typeof limits>;
 
+export const limitName = limits.keyof();
+
 export function limitVariable(name: keyof Limits): string {
   return `LANDFALL_LIMIT_${name.toUpperCase()}`;
 }
 
 export function limitsFrom(env: NodeJS.ProcessEnv): Limits {
-  return limits.parse(Object.fromEntries(limits.keyof().options.map((name) => [name, env[limitVariable(name)]])));
+  return limits.parse(Object.fromEntries(limitName.options.map((name) => [name, env[limitVariable(name)]])));
 }

@@ -75,8 +75,28 @@ export const decisionOperations = {
     input: onEffort.extend({ why: prose(2000).trim().min(1, 'must give a reason') }),
     output: z.object({ effort: z.string(), commit: commitId }),
   },
+  'line.pause': {
+    summary: 'Publish nothing until the line is resumed. Gates go on, and so does a push that has begun',
+    ...byOwner,
+    input: inRepository.extend({ why: prose(2000).trim().min(1, 'must give a reason').optional() }),
+    /** `paused` is false if it was paused already. `reason` is the one that stands. */
+    output: z.object({ paused: z.boolean(), reason: z.string() }),
+  },
+  'line.promote': {
+    summary: 'Move a submission as far forward in the line as it may go',
+    ...byOwner,
+    input: onEffort,
+    output: z.object({
+      effort: z.string(),
+      place: z.number(),
+      /** How many submissions it went ahead of. */
+      passed: z.number(),
+      /** The one that it may not pass, unless it is now first. */
+      behind: z.object({ effort: z.string(), why: z.string() }).nullable(),
+    }),
+  },
   'line.resume': {
-    summary: 'Let publication go on after the trunk was rewound',
+    summary: 'Let publication go on, after a pause or after the trunk was rewound',
     ...byOwner,
     input: inRepository,
     output: z.object({ resumed: z.boolean() }),

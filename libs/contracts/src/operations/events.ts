@@ -17,6 +17,9 @@ export const eventKind = z.enum([
   'turn_lapsed',
   'trunk_moved',
   'trunk_rewound',
+  'paused',
+  'resumed',
+  'promoted',
   'flake',
   'narrowing_off',
 ]);

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Outcome } from '../plain/outcome';
 import type { Actor } from '../roles';
+import { adminOperations } from './admin';
 import { analysisOperations } from './analyses';
 import { decisionOperations } from './decisions';
 import { effortOperations } from './efforts';
@@ -11,6 +12,7 @@ import { runnerOperations } from './runners';
 import { tokenOperations } from './tokens';
 import { workerOperations } from './workers';
 
+export type { AuditEntry, BoundaryView, LimitView, RunnerView } from './admin';
 export type { Schedule } from './analyses';
 export type { InboxItem } from './decisions';
 export type { Landed, Proven } from './efforts';
@@ -28,6 +30,7 @@ export const operations = {
   ...journalOperations,
   ...runnerOperations,
   ...tokenOperations,
+  ...adminOperations,
   ...analysisOperations,
   ...workerOperations,
 };

@@ -4,7 +4,7 @@ import { inRepository, nothing, type Operation, page, paged } from './operation'
 
 const exitStatus = z.number().int().min(0).max(255);
 
-const journalEntry = z.object({
+export const journalEntry = z.object({
   id: z.uuid(),
   verb: z.string(),
   /** The script, the jobs or the program that it runs. */

@@ -9,6 +9,8 @@ export interface Operation {
   service: 'gateway' | 'landing' | 'registry' | 'analysis' | 'publisher';
   /** Null admits any valid token. An input's `repository` must also be in the token's scope. */
   role: Role | null;
+  /** It shows or changes the server as a whole, and so needs a token of all repositories. */
+  serverWide?: true;
   /** A `read` also answers to GET. A `mutation` honours request ids. A `lease` call is safe to repeat as it is. */
   effect: 'read' | 'mutation' | 'lease';
   input: z.ZodObject;

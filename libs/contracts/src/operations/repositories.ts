@@ -49,7 +49,14 @@ export const repositoryOperations = {
     role: 'viewer',
     effect: 'read',
     input: inRepository.extend(paged),
-    output: z.object({ trunk: trunkView, rows: z.array(lineRow), notices: z.array(z.string()), ...page }),
+    output: z.object({
+      trunk: trunkView,
+      rows: z.array(lineRow),
+      notices: z.array(z.string()),
+      /** Why nothing is published until an owner resumes the line. */
+      paused: z.string().nullable(),
+      ...page,
+    }),
   },
   note: {
     summary: "Wait until a landed commit's signed note is on the upstream",

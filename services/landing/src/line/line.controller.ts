@@ -74,6 +74,7 @@ export class LineController {
     if (!repository.ok) return repository;
     return succeed({
       trunk: trunkOf(repository.data),
+      paused: repository.data.paused,
       notices: await noticesOf(this.database, repository.data),
       ...(await this.boards.page(repository.data, input)),
     });
