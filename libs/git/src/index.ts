@@ -1,1 +1,3 @@
 export * from './git';
+export * from './head';
+export * from './object-reader';

@@ -53,10 +53,11 @@ import { ObjectsController } from './snapshots/objects.controller';
 import { Snapshots } from './snapshots/snapshots.service';
 import { Sweeper } from './snapshots/sweeper.service';
 import { Transfers } from './snapshots/transfers.service';
+import { SourcesController } from './sources/sources.controller';
 
 @Module({
   controllers: [
-    ...[RegistrationController, TrunkController, ObjectsController, EventsController],
+    ...[RegistrationController, TrunkController, ObjectsController, EventsController, SourcesController],
     ...[EffortsController, OperationsController, DoneController, RunsController],
     ...[LineController, InboxController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
   ],

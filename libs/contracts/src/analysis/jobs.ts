@@ -91,7 +91,7 @@ export type SourceFile = z.infer<typeof sourceFile>;
 /** What landing stores beside the pack of a frozen source. The tree holds only the readable files. */
 export interface SourceListing {
   tree: string;
-  files: SourceFile[];
+  files: (SourceFile & { blob: string })[];
   /** With `--since`: the landings' subjects, the changed paths and the start of the diff, as git prints them. */
   changes: { log: string; stat: string; diff: string } | null;
 }

@@ -65,7 +65,12 @@ export const analysisOperations = {
     summary: "List a repository's runs, newest first",
     ...reads,
     input: inRepository.extend(paged),
-    output: z.object({ runs: z.array(analysisSummary), schedule: schedule.nullable(), ...page }),
+    output: z.object({
+      runs: z.array(analysisSummary),
+      /** `trouble` says why the last run that was due could not start. */
+      schedule: schedule.extend({ trouble: z.string().nullable() }).nullable(),
+      ...page,
+    }),
   },
   'admin.analysis.schedule': {
     summary: 'Have a run start after every so many landings, or with null no longer',

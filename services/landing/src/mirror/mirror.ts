@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ChangedFile } from '@landfall/contracts';
-import { Git, GitError } from '@landfall/git';
+import { Git, GitError, ObjectReader } from '@landfall/git';
 import { Memo } from './memo';
-import { ObjectReader } from './object-reader';
 import { Trees } from './trees';
 
 export interface Commit {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type ChangedFile, type FileEntry, pathMatcher, type PathMatcher } from '@landfall/contracts';
+import type { ObjectReader } from '@landfall/git';
 import { Memo } from './memo';
-import type { ObjectReader } from './object-reader';
 
 const FOLDER = '40000';
 const ID_BYTES = 20;

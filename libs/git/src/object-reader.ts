@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { Git } from '@landfall/git';
+import type { Git } from './git';
 
 export interface GitObject {
   id: string;
@@ -29,7 +29,7 @@ export class ObjectReader {
 
   async contents(id: string): Promise<Buffer> {
     const object = await this.ask('contents', id);
-    if (!object) throw new Error(`The mirror lacks the object ${id}.`);
+    if (!object) throw new Error(`The repository lacks the object ${id}.`);
     return object.body;
   }
 

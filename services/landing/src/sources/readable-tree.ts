@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { SourceFile, SourceListing } from '@landfall/contracts';
+import type { Mirror } from '../mirror/mirror';
+
+const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+const NEVER_READ: Record<string, SourceFile['unread']> = { '120000': 'link', '160000': 'submodule' };
+
+type Listed = SourceListing['files'][number];
+
+/** Every entry of a commit, with the reason beside each one that an analysis lists and does not read. */
+export async function listFiles(mirror: Mirror, commit: string, largest: number): Promise<Listed[]> {
+  // Git takes a file above this threshold for a binary one without reading it.
+  const counting = ['-c', `core.bigFileThreshold=${largest}`, 'diff-tree', '-r', '--numstat', '-z', EMPTY_TREE, commit];
+  const [entries, counts] = await Promise.all([
+    mirror.git.list(['ls-tree', '-r', '-l', '-z', commit]),
+    mirror.git.list(counting),
+  ]);
+  const linesByPath = new Map(counts.map((row) => [row.split('\t').slice(2).join('\t'), parseInt(row)]));
+  return entries.map((entry) => {
+    const [, mode = '', blob = '', size = '', path = ''] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(entry) ?? [];
+    const [bytes, lines] = [Number(size) || 0, linesByPath.get(path) ?? NaN];
+    const unread = NEVER_READ[mode] ?? (bytes > largest ? 'huge' : Number.isNaN(lines) ? 'binary' : null);
+    return { path, blob, bytes, lines: unread ? null : lines, unread };
+  });
+}
+
+/** A tree of these files alone, none of them executable. */
+export async function treeOf(mirror: Mirror, files: Listed[]): Promise<string> {
+  const env = { GIT_INDEX_FILE: join(mirror.directory, `index-${randomUUID()}`) };
+  const input = files.map(({ blob, path }) => `100644 ${blob}\t${path}\0`).join('');
+  try {
+    await mirror.git.run(['-c', 'core.protectNTFS=false', 'update-index', '-z', '--index-info'], { input, env });
+    return await mirror.git.run(['write-tree'], { env });
+  } finally {
+    await rm(env.GIT_INDEX_FILE, { force: true });
+  }
+}
