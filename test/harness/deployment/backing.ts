@@ -1,4 +1,4 @@
-import { type ObjectStore, S3Store } from '@landfall/platform';
+import { type ObjectStore, S3Store } from '@landfall/platform/objects';
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { addresses, startNats } from '../servers';

@@ -45,11 +45,9 @@ export async function cluster(
     launch: () => launchRunner(site, { url, token: runnerToken, name: 'runner', slots, env }),
   };
 
-  async function revive(replica: Replica): Promise<void> {
-    if (replica.child?.running) return;
-    const child = (replica.child = replica.launch());
-    await site.started(child);
-    if (replica.service !== 'gate-runner') await child.until(() => answers(`${url}/readyz`));
+  async function revive(replica: Replica): Promise<Child> {
+    if (!replica.child?.running) await site.started((replica.child = replica.launch()));
+    return replica.child;
   }
 
   return {
@@ -60,7 +58,8 @@ export async function cluster(
     objects: backing.objects,
 
     async start() {
-      await Promise.all(services.map(revive));
+      const [gateway] = await Promise.all(services.map(revive));
+      await gateway?.until(() => answers(`${url}/readyz`));
       await revive(runner);
     },
     async kill(service) {

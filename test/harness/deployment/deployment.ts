@@ -1,4 +1,4 @@
-import type { ObjectStore } from '@landfall/platform';
+import type { ObjectStore } from '@landfall/platform/objects';
 import type { Mode } from '../servers';
 
 export type Service = 'gateway' | 'landing' | 'judgment' | 'registry' | 'gate-runner';

@@ -1,5 +1,5 @@
 import { layoutOf, postgresUrlIn } from '@landfall/embedded';
-import { FolderStore } from '@landfall/platform';
+import { FolderStore } from '@landfall/platform/objects';
 import { readFileSync } from 'node:fs';
 import { answers, type Child } from '../servers';
 import type { DeployOptions, Topology } from './deployment';

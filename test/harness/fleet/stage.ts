@@ -13,7 +13,7 @@ const PROLOGUE = `
 stage=$(dirname "$0")
 holds=$(ls | sed -n 's/[.]txt$//p' | tr '\\n' ' ')
 echo "$1 $holds" >> "$stage/runs"
-for name in all $1 $holds; do while [ -e "$stage/hold-$name" ]; do sleep 0.02; done; done
+for name in all $1 $holds; do while [ -e "$stage/hold-$name" ]; do sleep 0.1; done; done
 `;
 
 /** The project's one rule: a file named in a `.forbids` file may not exist. */

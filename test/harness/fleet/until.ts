@@ -7,7 +7,7 @@ export async function until<Reading>(read: () => Reading | Promise<Reading>): Pr
   let reading: Reading | undefined;
   const message = new Error(`Waited in vain for ${read.toString()}`);
   await pWaitFor(async () => Boolean((reading = await read())), {
-    interval: 25,
+    interval: 100,
     timeout: { milliseconds: 40_000, message },
   });
   return reading as Truthy<Reading>;

@@ -17,7 +17,7 @@ export class Upstream extends Clone {
     await mkdir(path, { recursive: true });
     const upstream = new Upstream(path, trunk);
     await upstream.git.run(['init', '--quiet', '--bare', '--template=', `--initial-branch=${trunk}`]);
-    await appendFile(join(path, 'config'), '[core]\nlogAllRefUpdates = true\n');
+    await appendFile(join(path, 'config'), '[core]\nlogAllRefUpdates = true\n[receive]\nautogc = false\n');
     await mkdir(join(path, 'hooks'));
     return upstream;
   }
