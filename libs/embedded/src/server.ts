@@ -5,6 +5,7 @@ import { startJudgment } from '@landfall/judgment';
 import { landingTuning, startLanding } from '@landfall/landing';
 import { FolderStore, InProcessBus, type Platform } from '@landfall/platform';
 import { log, type Running } from '@landfall/platform/process';
+import { startPublisher } from '@landfall/publisher';
 import { startRegistry } from '@landfall/registry';
 import { rm } from 'node:fs/promises';
 import { layoutOf } from './home/layout';
@@ -64,6 +65,7 @@ async function startParts(parts: Parts, { home, port, slots, labels }: Settings)
   await parts.addTogether([
     startRegistry(platform),
     startJudgment(platform),
+    startPublisher(platform),
     startLanding(platform, { directory: layout.landingCache, ...landingTuning() }),
   ]);
   const { url } = parts.add(await startGateway(platform, { host: '127.0.0.1', port, ...tokens }));
