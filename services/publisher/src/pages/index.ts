@@ -1,0 +1,3 @@
+export { indexPage, repositoriesPage } from './listings';
+export { PAGE_POLICY } from './policy';
+export { siteOf } from './site';

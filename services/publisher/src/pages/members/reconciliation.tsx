@@ -1,0 +1,43 @@
+import type { Entry } from '@landfall/contracts';
+import { recordsOf } from '@landfall/reviews';
+import type { VNode } from 'preact';
+import { ENTRIES } from '../glossary';
+import { CiteList } from '../parts/cite';
+import { Section } from '../parts/frame';
+import { Member } from '../parts/member';
+import { useReview } from '../parts/place';
+import { Prose } from '../parts/text';
+import { Excerpts } from '../source/excerpts';
+
+export function ReconciliationPage(): VNode {
+  const { summary, entries } = useReview().members.reconciliation;
+  const conflicts = entries.filter(({ kind }) => kind === 'conflict');
+  const amendments = entries.filter(({ kind }) => kind !== 'conflict');
+  return (
+    <Member member="reconciliation">
+      <Prose text={summary} />
+      <Entries id="conflicts" heading="Unresolved conflicts" entries={conflicts} />
+      <Entries id="amendments" heading="Amendments" entries={amendments} />
+    </Member>
+  );
+}
+
+function Entries({ id, heading, entries }: { id: string; heading: string; entries: Entry[] }): VNode {
+  return (
+    <Section id={id} heading={heading} note={entries.length === 0 && 'There are none.'}>
+      {entries.map((entry) => (
+        <article class="beside" id={entry.id}>
+          <div>
+            <h3>
+              <span class="id">{entry.id}</span> {ENTRIES[entry.kind]}
+            </h3>
+            <Prose text={entry.text} />
+            <CiteList ids={recordsOf(entry)} />
+            {entry.kind === 'superseded' && [<p class="label">Superseded by</p>, <CiteList ids={entry.by} />]}
+          </div>
+          <Excerpts citations={entry.citations ?? []} brief />
+        </article>
+      ))}
+    </Section>
+  );
+}
