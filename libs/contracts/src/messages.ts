@@ -54,6 +54,11 @@ interface InternalRequests {
   'review.publish': { request: Parcel<Draft>; reply: { review: string } };
   /** The whole id of a published review. It does not ask who wants to know. */
   'review.find': { request: ReviewRef; reply: { review: string } };
+  /** What lies at this path under `/reviews`, if the reader may see it. The gateway deletes the parcel's object. */
+  'review.page': {
+    request: { reader: Actor | null; path: string };
+    reply: { location: string } | { type: string; policy: string; body: Parcel<string> };
+  };
   /** Answers if the service can reach its database. */
   'judgment.ready': { request: object; reply: object };
   'landing.ready': { request: object; reply: object };

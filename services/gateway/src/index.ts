@@ -10,6 +10,7 @@ import { EventStreamController } from './http/event-stream.controller';
 import { FaultsFilter } from './http/faults.filter';
 import { ObjectsController } from './http/objects.controller';
 import { OperationsController } from './http/operations.controller';
+import { ReviewsController } from './http/reviews.controller';
 import { NatsDoor } from './nats/nats-door.service';
 import { schema } from './schema';
 import { type GatewaySettings, SETTINGS } from './settings';
@@ -20,7 +21,14 @@ import { Tokens } from './tokens/tokens.service';
 const GRACE_MS = 1000;
 
 @Module({
-  controllers: [AboutController, EventStreamController, ObjectsController, OperationsController, TokensController],
+  controllers: [
+    AboutController,
+    EventStreamController,
+    ObjectsController,
+    OperationsController,
+    ReviewsController,
+    TokensController,
+  ],
   providers: [Admission, NatsDoor, Repeats, Tokens],
 })
 class GatewayModule {}

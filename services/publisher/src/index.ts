@@ -4,9 +4,15 @@ import { z } from 'zod';
 import { Catalogue } from './catalogue.service';
 import { PublicationController } from './publication/publication.controller';
 import { GRACE_MS, Sweeper } from './publication/sweeper.service';
+import { PagesController } from './reading/pages.controller';
+import { ReviewsController } from './reading/reviews.controller';
+import { VerifiedSets } from './reading/verified-sets.service';
 import { schema } from './schema';
 
-@Module({ controllers: [PublicationController], providers: [Catalogue, Sweeper] })
+@Module({
+  controllers: [PagesController, PublicationController, ReviewsController],
+  providers: [Catalogue, Sweeper, VerifiedSets],
+})
 class PublisherModule {}
 
 export function startPublisher(platform: Platform): Promise<Running> {

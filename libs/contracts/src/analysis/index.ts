@@ -1,3 +1,4 @@
+export * from './comparison';
 export * from './draft';
 export * from './jobs';
 export * from './members';

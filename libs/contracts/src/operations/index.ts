@@ -8,6 +8,7 @@ import { effortOperations } from './efforts';
 import { eventOperations } from './events';
 import { journalOperations } from './journal';
 import { repositoryOperations } from './repositories';
+import { reviewOperations } from './reviews';
 import { runnerOperations } from './runners';
 import { tokenOperations } from './tokens';
 import { workerOperations } from './workers';
@@ -33,6 +34,7 @@ export const operations = {
   ...adminOperations,
   ...analysisOperations,
   ...workerOperations,
+  ...reviewOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -35,9 +35,14 @@ export function uploadKey(repository: string, id: string): string {
   return `uploads/${repository}/${id}`;
 }
 
+/** The index of a repository's reviews. */
+export function reviewsPath(repository: string): string {
+  return `/reviews/${repository}/`;
+}
+
 /** Where a review's pages are served. It opens the overview. */
 export function reviewPath(repository: string, review: string): string {
-  return `/reviews/${repository}/${review}/`;
+  return `${reviewsPath(repository)}${review}/`;
 }
 
 /** Bytes that are made for one download. Any viewer of the repository may read them, until they are swept. */

@@ -4,6 +4,15 @@ import { json } from 'node:stream/consumers';
 import { MESSAGE_BYTES, type Parcel } from '@landfall/contracts';
 import type { ObjectStore } from '../objects/object-store';
 
+/** If the value takes an object, that lies under `folder` until someone deletes it. */
+export async function parcelOf<Value>(objects: ObjectStore, folder: string, value: Value): Promise<Parcel<Value>> {
+  const bytes = Buffer.from(JSON.stringify(value));
+  if (bytes.length < MESSAGE_BYTES / 2) return { value };
+  const key = `${folder}/${randomUUID()}`;
+  await objects.put(key, Readable.from(bytes));
+  return { key };
+}
+
 /** Gives `send` a parcel of the value. If that takes an object, it lies under `folder` until `send` has ended. */
 export async function sendAsParcel<Value, Reply>(
   objects: ObjectStore,
@@ -11,11 +20,12 @@ export async function sendAsParcel<Value, Reply>(
   value: Value,
   send: (parcel: Parcel<Value>) => Promise<Reply>,
 ): Promise<Reply> {
-  const bytes = Buffer.from(JSON.stringify(value));
-  if (bytes.length < MESSAGE_BYTES / 2) return send({ value });
-  const key = `${folder}/${randomUUID()}`;
-  await objects.put(key, Readable.from(bytes));
-  return send({ key }).finally(() => objects.delete(key));
+  const parcel = await parcelOf(objects, folder, value);
+  return send(parcel).finally(() => discardParcel(objects, parcel));
+}
+
+export async function discardParcel(objects: ObjectStore, parcel: Parcel<unknown>): Promise<void> {
+  if ('key' in parcel) await objects.delete(parcel.key);
 }
 
 export async function openParcel<Value>(objects: ObjectStore, parcel: Parcel<Value>): Promise<Value> {

@@ -1,4 +1,6 @@
+export * from './archive';
 export * from './assemble';
+export * from './compare';
 export { MANIFEST_FILE } from './manifest';
 export * from './open';
 export type { Overview } from './overview';

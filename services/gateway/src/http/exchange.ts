@@ -27,9 +27,14 @@ export function bodyOf({ raw, headers }: FastifyRequest, limit: number): Readabl
   return raw.pipe(body).on('error', () => raw.resume());
 }
 
-export function answer(reply: FastifyReply, verb: string, outcome: Outcome<unknown>): FastifyReply {
+export function answer(
+  reply: FastifyReply,
+  verb: string,
+  outcome: Outcome<unknown>,
+  challenge = 'Bearer',
+): FastifyReply {
   if (outcome.ok) return reply.send(resultOf(verb, outcome));
-  if (outcome.error.code === 'unauthenticated') reply.header('www-authenticate', 'Bearer');
+  if (outcome.error.code === 'unauthenticated') reply.header('www-authenticate', challenge);
   const pause = outcome.data.retry_after_ms;
   if (pause === undefined) reply.status(errorCodes[outcome.error.code].http);
   else reply.status(429).header('retry-after', Math.ceil(pause / 1000));
