@@ -4,6 +4,7 @@ import { command, library, server } from './profiles';
 const entries = new Map([
   ['landfall', { entry: 'libs/cli/src/main.ts', profile: command }],
   ['mcp', { entry: 'libs/cli/src/mcp/main.ts', profile: command }],
+  ['reader', { entry: 'services/publisher/src/reader.ts', profile: command }],
   ['client', { entry: 'libs/client/src/index.ts', profile: library }],
   ['embedded', { entry: 'libs/embedded/src/main.ts', profile: server }],
   ['gateway', { entry: 'services/gateway/src/main.ts', profile: server }],

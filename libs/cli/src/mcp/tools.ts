@@ -22,6 +22,10 @@ const AGENT_VERBS: Record<string, 'reads' | 'acts' | 'discards'> = {
   doctor: 'reads',
   'worktree drop': 'discards',
   'worktree prune': 'discards',
+  'analysis reviews': 'reads',
+  'analysis compare': 'reads',
+  'analysis handoff': 'acts',
+  'analysis export': 'acts',
 };
 
 /** These only shape what a terminal shows. */

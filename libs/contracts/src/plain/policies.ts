@@ -50,6 +50,14 @@ const commands = {
   'admin token': reads,
   'admin token list': reads,
 
+  'analysis reviews': reads,
+  'analysis handoff': reads,
+  'analysis export': reads,
+  'analysis compare': reads,
+  'admin reviews': reads,
+  'admin reviews public': administers,
+  'admin reviews private': administers,
+
   up: administers,
   down: administers,
   login: administers,
