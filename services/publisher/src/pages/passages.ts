@@ -1,4 +1,4 @@
-import type { Claim, Synthesis } from '@landfall/contracts';
+import type { Claim, Entry, Synthesis } from '@landfall/contracts';
 import { JUDGMENTS, recordsOf, type ReviewSet } from '@landfall/reviews';
 import { memberAddress } from './addresses';
 import { ENTRIES, JUDGES } from './glossary';
@@ -27,6 +27,11 @@ export const anchors = {
 /** The gravest first. Findings are numbered in this order. */
 export function rankedFindings({ findings }: Synthesis): Finding[] {
   return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
+}
+
+/** An entry cites the records that it amends or disputes, and then those that it puts in their place. */
+export function claimOf(entry: Entry): Claim {
+  return { text: entry.text, cites: [...recordsOf(entry), ...(entry.kind === 'superseded' ? entry.by : [])] };
 }
 
 /** Every passage of a set, for search and for a record's list of what cites it. */
@@ -59,8 +64,7 @@ export function passagesOf({ members, overview }: ReviewSet): Passage[] {
       title: `${overview.identity.method.axes.find(({ id }) => id === axis)?.question ?? axis} ${value}`,
     })),
     ...reconciliation.entries.map((entry) => ({
-      text: entry.text,
-      cites: [...recordsOf(entry), ...(entry.kind === 'superseded' ? entry.by : [])],
+      ...claimOf(entry),
       address: memberAddress('reconciliation', entry.id),
       place: entry.id,
       title: ENTRIES[entry.kind],

@@ -18,6 +18,8 @@ export interface Review extends ReviewSet {
   chapters: Chapter[];
   passages: Passage[];
   verdicts: Map<string, Verdict>;
+  /** The resolver's answers, kept since each walks the whole reconciliation. */
+  standIns: Map<string, string[]>;
   citedFiles: Map<string, CitedFile>;
 }
 
@@ -27,6 +29,7 @@ export function reviewOf(set: ReviewSet): Review {
     chapters: chaptersOf(set),
     passages: passagesOf(set),
     verdicts: new Map(set.members['record-verification'].verdicts.map((verdict) => [verdict.record, verdict])),
+    standIns: new Map(set.resolver.records.map(({ record: { id } }) => [id, set.resolver.currentFor(id)])),
     citedFiles: citedFilesOf(set),
   };
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { memberAddress, SEARCH } from '../addresses';
-import { Cite, Cited, CiteRun } from '../parts/cite';
+import { Cite, Cited } from '../parts/cite';
 import { Frame, Opening, Section } from '../parts/frame';
-import { Authors, Notice } from '../parts/member';
+import { Authors } from '../parts/member';
 import { Link, useReview } from '../parts/place';
 import { Table } from '../parts/table';
 import { Words } from '../parts/text';
@@ -23,7 +23,7 @@ export function OverviewPage(): VNode {
         <Cited claim={description} />
       </div>
       <WayIn />
-      <Notice />
+      <p class="notice">{overview.notice}</p>
       <Members />
       <Amendments />
       <Checks />
@@ -68,12 +68,11 @@ function Members(): VNode {
 }
 
 function Amendments(): VNode {
-  const rows = useReview().overview.amendments.map(({ record, kind, entry, current }) => [
+  const rows = useReview().overview.amendments.map(({ record, kind, entry }) => [
     <Cite id={record} titled />,
     <span class="unbroken">
       {kind} in <Cite id={entry} />
     </span>,
-    current.length > 0 && <CiteRun ids={current} />,
   ]);
   const note =
     rows.length > 0
@@ -81,7 +80,7 @@ function Amendments(): VNode {
       : 'The reconciliation amended no record, and left none in dispute.';
   return (
     <Section id="amendments" heading="Amendment index" note={note}>
-      <Table columns={['Record', 'Amendment', 'In its place']} rows={rows} />
+      <Table columns={['Record', 'Amendment']} rows={rows} />
     </Section>
   );
 }

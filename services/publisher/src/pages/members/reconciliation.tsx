@@ -1,12 +1,12 @@
 import type { Entry } from '@landfall/contracts';
-import { recordsOf } from '@landfall/reviews';
 import type { VNode } from 'preact';
 import { ENTRIES } from '../glossary';
-import { CiteList } from '../parts/cite';
+import { Cited } from '../parts/cite';
 import { Section } from '../parts/frame';
 import { Member } from '../parts/member';
 import { useReview } from '../parts/place';
 import { Prose } from '../parts/text';
+import { claimOf } from '../passages';
 import { Excerpts } from '../source/excerpts';
 
 export function ReconciliationPage(): VNode {
@@ -26,17 +26,11 @@ function Entries({ id, heading, entries }: { id: string; heading: string; entrie
   return (
     <Section id={id} heading={heading} note={entries.length === 0 && 'There are none.'}>
       {entries.map((entry) => (
-        <article class="beside" id={entry.id}>
-          <div>
-            <h3>
-              <span class="id">{entry.id}</span> {ENTRIES[entry.kind]}
-            </h3>
-            <Prose text={entry.text} />
-            <CiteList ids={recordsOf(entry)} />
-            {entry.kind === 'superseded' && [<p class="label">Superseded by</p>, <CiteList ids={entry.by} />]}
-          </div>
-          <Excerpts citations={entry.citations ?? []} brief />
-        </article>
+        <Cited id={entry.id} claim={claimOf(entry)} below={<Excerpts citations={entry.citations ?? []} brief />}>
+          <h3>
+            <span class="id">{entry.id}</span> {ENTRIES[entry.kind]}
+          </h3>
+        </Cited>
       ))}
     </Section>
   );

@@ -1,9 +1,9 @@
 import type { Judgment } from '@landfall/reviews';
 import type { VNode } from 'preact';
-import { Cite, CiteList } from '../parts/cite';
+import { Cite, Cited } from '../parts/cite';
 import { Section } from '../parts/frame';
 import { Limits } from '../parts/limits';
-import { Member, Notice } from '../parts/member';
+import { Member } from '../parts/member';
 import { useReview } from '../parts/place';
 import { Table } from '../parts/table';
 import { Prose, Words } from '../parts/text';
@@ -17,7 +17,7 @@ export function VerificationPage({ judgment }: { judgment: Judgment }): VNode {
   return (
     <Member member={judgment}>
       <Prose text={summary} />
-      <Notice />
+      <p class="notice">This verification is a model's assessment, and may be wrong.</p>
       <Section id="limits" heading="Limits" note={outcome}>
         <Limits judgment={judgment} />
       </Section>
@@ -49,14 +49,13 @@ function RecordFaults(): VNode {
   return (
     <Section id="faults" heading="Record faults" note={note}>
       {faults.map(({ record, problem, citations = [] }, index) => (
-        <article class="beside" id={anchors.fault(index)}>
-          <div>
-            <h3>Record fault {index + 1}</h3>
-            <Prose text={problem} />
-            <CiteList ids={[record]} />
-          </div>
-          <Excerpts citations={citations} brief />
-        </article>
+        <Cited
+          id={anchors.fault(index)}
+          claim={{ text: problem, cites: [record] }}
+          below={<Excerpts citations={citations} brief />}
+        >
+          <h3>Record fault {index + 1}</h3>
+        </Cited>
       ))}
     </Section>
   );

@@ -35,7 +35,7 @@ export function Frame({ title, children }: FrameProps): VNode {
         <main>{children}</main>
         <Contents />
         <footer class="colophon">
-          Written and judged by models; assembled by Landfall. Review <code>{shortId(review.id)}</code>, pinned by its{' '}
+          Published by Landfall as review <code>{shortId(review.id)}</code>, pinned by its{' '}
           <Link to={setAddress(MANIFEST_FILE)}>manifest</Link>.
         </footer>
       </div>

@@ -29,9 +29,7 @@ export function Member({ member, heading, children }: MemberProps): VNode {
       {children}
       {next && (
         <p class="onward">
-          <Link to={memberAddress(next.member)} class="next">
-            Next: {next.name}
-          </Link>
+          <Link to={memberAddress(next.member)}>Next: {next.name}</Link>
         </p>
       )}
     </Frame>
@@ -50,8 +48,4 @@ export function Authors({ member }: { member: string }): VNode {
       ))}
     </>
   );
-}
-
-export function Notice(): VNode {
-  return <p class="notice">{useReview().overview.notice}</p>;
 }

@@ -1,15 +1,14 @@
-import type { Mark } from '@landfall/reviews';
 import type { ComponentChildren, VNode } from 'preact';
 import { KINDS, MARKS, STATUSES } from '../glossary';
-import { MarkTag, Status } from '../parts/cite';
 import { Section } from '../parts/frame';
+import { MarkTag, Status } from '../parts/tags';
 
 export function Key(): VNode {
   return (
     <Section id="key" heading="What the labels mean">
       <div class="key">
         <Terms heading="Status" meanings={STATUSES} show={(status) => <Status status={status} />} />
-        <Terms heading="Marks" meanings={MARKS} show={(kind: Mark['kind']) => <MarkTag kind={kind} />} />
+        <Terms heading="Marks" meanings={MARKS} show={(kind) => <MarkTag kind={kind} />} />
         <Terms heading="Kind" meanings={KINDS} show={(kind) => kind} />
       </div>
     </Section>

@@ -2,21 +2,23 @@ import { reportMember, type ResolvedRecord } from '@landfall/reviews';
 import type { VNode } from 'preact';
 import { memberAddress } from '../addresses';
 import { KINDS, STATUSES, VERDICTS } from '../glossary';
-import { Cite, Status } from '../parts/cite';
+import { Cite } from '../parts/cite';
 import { Frame, Opening } from '../parts/frame';
 import { Link, useReview } from '../parts/place';
 import { Prose, Words } from '../parts/text';
 import { passagesCiting } from '../review';
-import { Marks, RecordEvidence } from './record';
+import { Marks, RecordEvidence, Standing } from './record';
 
 export function RecordPage({ resolved }: { resolved: ResolvedRecord }): VNode {
   const { record, analyst } = resolved;
   const member = reportMember(analyst);
   const report = useReview().chapters.find((each) => each.member === member)?.name;
-  const kicker = [`Record ${record.id} · `, <Link to={memberAddress(member, record.id)}>{report}</Link>];
+  const kicker = ['A record of ', <Link to={memberAddress(member, record.id)}>{report}</Link>];
   return (
     <Frame title={`${record.id} ${record.title}`}>
-      <Opening kicker={kicker} heading={<Words text={record.title} />} />
+      <Opening kicker={kicker} heading={<Words text={record.title} />}>
+        <Standing resolved={resolved} />
+      </Opening>
       <article class="beside whole">
         <div>
           <Prose text={record.statement} />
@@ -38,16 +40,16 @@ function Facts({ resolved }: { resolved: ResolvedRecord }): VNode {
     <dl class="facts">
       <dt>Status</dt>
       <dd>
-        <Status status={status} /> {STATUSES[status]}
+        <b>{status}:</b> {STATUSES[status]}
       </dd>
       <dt>Kind</dt>
       <dd>
-        <b>{kind}</b> {KINDS[kind]}
+        <b>{kind}:</b> {KINDS[kind]}
       </dd>
       {judged && [
         <dt>Verdict</dt>,
         <dd>
-          <b>{judged.verdict}</b> {VERDICTS[judged.verdict]}
+          <b>{judged.verdict}:</b> {VERDICTS[judged.verdict]}
         </dd>,
       ]}
       {judged?.note && [

@@ -1,20 +1,23 @@
 import type { Search, SourceRecord } from '@landfall/contracts';
-import type { ResolvedRecord } from '@landfall/reviews';
+import { recordsOf, type ResolvedRecord } from '@landfall/reviews';
 import type { VNode } from 'preact';
 import { KINDS, MARKS } from '../glossary';
-import { Cite, CiteList, MarkTag, Status } from '../parts/cite';
+import { Cite, CiteList } from '../parts/cite';
 import { useReview } from '../parts/place';
+import { MarkTag, MarkTags, Status } from '../parts/tags';
 import { Path, Words } from '../parts/text';
 import { Excerpts } from '../source/excerpts';
 
-/** A record's id, kind, status and verdict, in one line. */
+/** A record's id, status, kind, verdict and marks, in one line. */
 export function Standing({ resolved }: { resolved: ResolvedRecord }): VNode {
   const { id, kind, status } = resolved.record;
   const verdict = useReview().verdicts.get(id)?.verdict;
   return (
     <p class="label">
-      <span class="id">{id}</span> <Status status={status} /> <span title={KINDS[kind]}>{kind}</span>
+      <span class="id">{id}</span> {status !== 'withdrawn' && <Status status={status} />}{' '}
+      <span title={KINDS[kind]}>{kind}</span>
       {verdict && ` · judged ${verdict}`}
+      <MarkTags marks={resolved.marks} />
     </p>
   );
 }
@@ -25,8 +28,7 @@ export function Marks({ resolved }: { resolved: ResolvedRecord }): VNode {
   const { id } = resolved.record;
   const othersIn = (by: string | null): string[] => {
     const given = resolver.resolve(by ?? '');
-    if (given?.kind !== 'entry') return [];
-    return given.entry.kind === 'conflict' ? given.entry.records.filter((each) => each !== id) : [];
+    return given?.kind === 'entry' ? recordsOf(given.entry).filter((each) => each !== id) : [];
   };
   return (
     <>

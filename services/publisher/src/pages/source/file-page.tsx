@@ -8,6 +8,9 @@ import type { CitedFile } from '../review';
 import { counted, lineRange, shortId } from '../wording';
 import { Lines } from './lines';
 
+/** In a longer file, what lies between citations is one block. An element for each line would stall a browser. */
+const MOST_NUMBERED = 20_000;
+
 export function FilePage({ file }: { file: CitedFile }): VNode {
   const { review, highlighter } = usePlace();
   const { path, lines, citations } = file;
@@ -22,16 +25,14 @@ export function FilePage({ file }: { file: CitedFile }): VNode {
         </p>
       </Opening>
       <div class="exhibit file">
-        {stretchesOf(file).map(({ first, end }) => (
-          <>
-            <Notes citations={citations.filter(({ from }) => from === first)} line={first} />
-            <Lines
-              html={html.slice(first - 1, end - 1)}
-              first={first}
-              cited={citations.some(({ from, to }) => from <= first && first <= to)}
-            />
-          </>
-        ))}
+        {stretchesOf(file).map(({ first, end }) => {
+          const cited = citations.some(({ from, to }) => from <= first && first <= to);
+          const rows = html.slice(first - 1, end - 1);
+          return [
+            <Notes citations={citations.filter(({ from }) => from === first)} line={first} />,
+            <Lines html={cited || lines.length <= MOST_NUMBERED ? rows : [rows.join('\n')]} first={first} cited={cited} />,
+          ];
+        })}
       </div>
     </Frame>
   );

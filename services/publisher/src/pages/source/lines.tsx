@@ -7,12 +7,15 @@ interface LinesProps {
   cited?: boolean;
 }
 
-/** Past this, lines are one block under the first one's number. An element for each would stall a browser. */
-const MOST_NUMBERED = 5000;
-
 /** The numbers are drawn by the styles, so that they are not copied with the text. */
 export function Lines({ html, first, cited }: LinesProps): VNode {
-  const rows = html.length > MOST_NUMBERED ? [html.join('\n')] : html;
-  const __html = rows.map((row, index) => `<span data-line="${first + index}">${row}\n</span>`).join('');
+  const __html = html
+    .map((row, index) => `<span data-line="${first + index}" data-indent="${indentOf(row)}">${row}\n</span>`)
+    .join('');
   return <pre class={cited ? 'lines quoted' : 'lines'} dangerouslySetInnerHTML={{ __html }} />;
+}
+
+/** So that a line which wraps goes on under its own start. */
+function indentOf(row: string): number {
+  return /^(?:<[^>]*>)?( *)/.exec(row)?.[1]?.length ?? 0;
 }
