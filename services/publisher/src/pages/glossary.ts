@@ -4,26 +4,26 @@ import type { Judgment, Mark } from '@landfall/reviews';
 export type Verdict = RecordVerification['verdicts'][number];
 
 export const KINDS: Record<SourceRecord['kind'], string> = {
-  component: 'A part of the system that does work.',
-  object: 'Something that the system keeps or passes on.',
-  route: 'A way by which data or control goes from one part to another.',
-  claim: 'Something that the source says of itself.',
-  absence: 'Something that a reader might expect, and that was looked for.',
-  authority: 'Who or what may decide or do something.',
+  component: 'A part of the system, and its job.',
+  object: 'Something that is stored or passed on.',
+  route: 'A path that control or data takes from a trigger to an effect.',
+  claim: 'A promise that the source makes, set against what its code does.',
+  absence: 'Something that a reader would expect, and that a search did not find.',
+  authority: 'Who or what may cause an effect, and where that is decided.',
 };
 
 export const STATUSES: Record<SourceRecord['status'], string> = {
-  wired: 'The analyst traced it in the code, and found it connected and in use.',
-  partial: 'The code does some of it, or does it only on some paths.',
-  claimed: 'The source says so, but the analyst did not trace code that does it.',
+  wired: 'The analyst traced the code from an entry point. It may be good or a bug.',
+  partial: 'It holds only on some paths, or under some settings.',
+  claimed: 'Only documentation, comments, names or tests say so.',
   contradicted: 'The source says one thing, and its code does another.',
-  absent: 'The analyst searched for it and did not find it.',
+  absent: 'A search found nothing, which does not prove that nothing exists.',
   withdrawn: 'The analyst took it back in a correction. Nothing may rest on it.',
 };
 
 export const VERDICTS: Record<Verdict['verdict'], string> = {
   supported: 'The record judge read the cited source, and found that it bears the record out.',
-  limited: 'The record judge let it stand, within a stated limit.',
+  limited: 'The record judge could not confirm all of it, and stated a limit.',
   blocked: 'The record judge asked for a correction.',
 };
 

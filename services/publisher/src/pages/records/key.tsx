@@ -5,7 +5,11 @@ import { MarkTag, Status } from '../parts/tags';
 
 export function Key(): VNode {
   return (
-    <Section id="key" heading="What the labels mean">
+    <Section
+      id="key"
+      heading="What the labels mean"
+      note="Every record comes from reading the source, and none from running it."
+    >
       <div class="key">
         <Terms heading="Status" meanings={STATUSES} show={(status) => <Status status={status} />} />
         <Terms heading="Marks" meanings={MARKS} show={(kind) => <MarkTag kind={kind} />} />

@@ -30,7 +30,11 @@ export function FilePage({ file }: { file: CitedFile }): VNode {
           const rows = html.slice(first - 1, end - 1);
           return [
             <Notes citations={citations.filter(({ from }) => from === first)} line={first} />,
-            <Lines html={cited || lines.length <= MOST_NUMBERED ? rows : [rows.join('\n')]} first={first} cited={cited} />,
+            <Lines
+              html={cited || lines.length <= MOST_NUMBERED ? rows : [rows.join('\n')]}
+              first={first}
+              cited={cited}
+            />,
           ];
         })}
       </div>

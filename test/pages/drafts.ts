@@ -1,18 +1,13 @@
 import type { Draft, SourceRecord } from '@landfall/contracts';
-import { assembleSet, openSet, type ReviewSet, setInMemory } from '@landfall/reviews';
-import { siteOf } from './site';
-
-/** Publishes a draft, and renders every file of its site. */
-export async function rendered(draft: Draft): Promise<{ set: ReviewSet; files: Map<string, string> }> {
-  const assembled = assembleSet(draft);
-  const opened = assembled.ok ? await openSet(setInMemory(assembled.data.files)) : assembled;
-  if (!opened.ok) throw new Error(JSON.stringify(opened));
-  return { set: opened.data, files: new Map([...siteOf(opened.data)].map(([path, render]) => [path, render()])) };
-}
 
 /** Adds a record to the first report, with the verdict that it needs. */
 export function declare({ members }: Draft, record: Pick<SourceRecord, 'id'> & Partial<SourceRecord>): void {
-  const plain = { kind: 'route', status: 'wired', title: 'A title', statement: 'A statement.' } satisfies Partial<SourceRecord>;
+  const plain = {
+    kind: 'route',
+    status: 'wired',
+    title: 'A title',
+    statement: 'A statement.',
+  } satisfies Partial<SourceRecord>;
   members.reports.architecture?.records.push({ ...plain, citations: [], ...record });
   members['record-verification'].verdicts.push({ record: record.id, verdict: 'supported' });
 }
@@ -24,7 +19,12 @@ export function withEveryMark(draft: Draft): void {
   declare(draft, { id: 'ARC-3', status: 'claimed', citations });
   declare(draft, { id: 'ARC-4', status: 'withdrawn' });
   members.reconciliation.entries.push({ id: 'REC-4', kind: 'superseded', record: 'ARC-3', by: ['ARC-2'], text: 'No.' });
-  members.synthesis.findings.unshift({ title: 'A small thing', severity: 'low', text: 'It is so.', cites: ['ARC-3', 'SEC-2'] });
+  members.synthesis.findings.unshift({
+    title: 'A small thing',
+    severity: 'low',
+    text: 'It is so.',
+    cites: ['ARC-3', 'SEC-2'],
+  });
   members['profile-verification'].limits.push({ id: 'PLIM-1', text: 'One value rests on little.', records: ['ARC-4'] });
   const fault = { record: 'ARC-1', problem: 'It overlooks discounts.', misleading: false, citations };
   members['synthesis-verification'].record_faults.push(fault);
@@ -40,7 +40,8 @@ export function withHostileText(draft: Draft): void {
     draft.source.push({ path, text });
     declare(draft, { id: `ARC-${8 + index}`, citations: [{ path, from: 1, to: 4, words: 'const s' }] });
   }
-  const fields = /^(title|statement|text|coverage|summary|reason|subject|about|heading|note|problem|pattern|under|worker|model|question|meaning)$/;
+  const fields =
+    /^(title|statement|text|coverage|summary|reason|subject|about|heading|note|problem|pattern|under|worker|model|question|meaning)$/;
   const spoil = (key: string, value: unknown): unknown => (fields.test(key) ? `${MARKUP} ${'W'.repeat(40)}` : value);
   const { identity, members } = draft;
   Object.assign(draft, JSON.parse(JSON.stringify({ identity, members }, spoil)));
