@@ -23,6 +23,8 @@ export const task = command.extend({
   /** Setup's output may be kept for as long as `key` stays the same. */
   setup: command.extend({ key: z.string() }).nullable(),
   needs: z.array(artifacts),
+  /** The names that it asks for, by whether the trunk's configuration gives them to it. */
+  secrets: z.object({ given: z.array(z.string()), withheld: z.array(z.string()) }).optional(),
 });
 export type Task = z.infer<typeof task>;
 
@@ -34,6 +36,8 @@ export const assignment = z.object({
   repository: z.string(),
   snapshot,
   task,
+  /** The values of the secrets that the task is given. */
+  secrets: z.record(z.string(), z.string()).optional(),
   uploads: z.object({ log: objectKey, output: objectKey }),
   limits: z.object({ artifact_bytes: z.number(), log_end_bytes: z.number() }),
 });

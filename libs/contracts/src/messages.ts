@@ -1,6 +1,7 @@
 import type { Draft, Job, ReviewRef } from './analysis';
 import type { CheckpointConfig } from './config/schema';
 import type { Answers, Asked, ChangedFile, Conclusion, Fired, Judged } from './judgments';
+import type { Limits } from './limits';
 import type { Call, OperationName, Output } from './operations';
 import type { Actor } from './roles';
 
@@ -77,6 +78,10 @@ export interface Signals {
   'landing.changed': { topics: string[] };
   /** A run has new jobs, or has ended. */
   'analysis.changed': { topics: string[] };
+  /** All the limits that admins have stored, and when by the database's clock they were read. */
+  'limits.stored': { stored: Partial<Limits>; readAt: number };
+  /** A service has started, and knows only the limits of its environment. */
+  'limits.wanted': object;
 }
 export type SignalName = keyof Signals;
 

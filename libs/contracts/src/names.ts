@@ -13,6 +13,8 @@ export const tableName = z
   .string()
   .regex(/^\w[\w.:-]{0,99}$/, 'must be letters, digits, dots, colons, dashes or underscores');
 
+export const variableName = z.string().regex(/^[A-Za-z_]\w{0,99}$/, 'must be the name of a variable');
+
 /** One line that a person chose. */
 export const label = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, 'must be one line of up to 200 characters');
 

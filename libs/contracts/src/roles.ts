@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { label, plainName } from './names';
 
-export const role = z.enum(['viewer', 'agent', 'owner', 'admin', 'runner']);
+export const role = z.enum(['viewer', 'agent', 'owner', 'issuer', 'admin', 'runner']);
 export type Role = z.infer<typeof role>;
 
 const includedRoles: Record<Role, Role[]> = {
   viewer: ['viewer'],
   agent: ['viewer', 'agent'],
   owner: ['viewer', 'agent', 'owner'],
-  admin: ['viewer', 'agent', 'owner', 'admin'],
+  issuer: ['issuer'],
+  admin: ['viewer', 'agent', 'owner', 'issuer', 'admin'],
   runner: ['runner'],
 };
 
@@ -22,4 +23,9 @@ export function hasRole(who: Actor, needed: Role): boolean {
 
 export function reaches(who: Actor, repository: string): boolean {
   return who.repositories === null || who.repositories.includes(repository);
+}
+
+/** Whether all of a scope lies within the actor's own. */
+export function covers(who: Actor, repositories: string[] | null): boolean {
+  return repositories?.every((repository) => reaches(who, repository)) ?? who.repositories === null;
 }

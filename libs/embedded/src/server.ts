@@ -37,7 +37,7 @@ export async function startServer(settings: Settings): Promise<Running & { annou
   }
 }
 
-async function startParts(parts: Parts, { home, port, slots, labels }: Settings): Promise<Announcement> {
+async function startParts(parts: Parts, { home, port, slots, labels, allowedHosts }: Settings): Promise<Announcement> {
   const layout = layoutOf(home);
   await makePrivateFolder(home);
   parts.add({ stop: await takeLock(layout.lock) });
@@ -62,13 +62,14 @@ async function startParts(parts: Parts, { home, port, slots, labels }: Settings)
     limits: limitsFrom(process.env),
   };
   const tokens = { adminToken: await keptSecret(layout.adminToken), runnerToken: newSecret() };
+  const encryptionKey = await keptSecret(layout.encryptionKey);
   await parts.addTogether([
     startRegistry(platform),
     startJudgment(platform),
     startPublisher(platform),
-    startLanding(platform, { directory: layout.landingCache, ...landingTuning() }),
+    startLanding(platform, { directory: layout.landingCache, encryptionKey, ...landingTuning() }),
   ]);
-  const { url } = parts.add(await startGateway(platform, { host: '127.0.0.1', port, ...tokens }));
+  const { url } = parts.add(await startGateway(platform, { host: '127.0.0.1', port, allowedHosts, ...tokens }));
   const login = { url, token: tokens.runnerToken };
   parts.add(
     await startGateRunner({ login, name: 'embedded', labels, slots, directory: layout.runnerCache, hidden: [home] }),

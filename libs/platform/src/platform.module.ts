@@ -4,10 +4,9 @@ import { Messenger } from './bus/messenger';
 import { AdvisoryLocks } from './database/advisory-locks';
 import { connect, type Schema } from './database/connect';
 import { Database } from './database/database';
+import { LIMITS, LimitsListener, LiveLimits } from './live-limits';
 import { ObjectStore } from './objects/object-store';
 import type { Platform, PlatformWithoutObjects } from './platform';
-
-export const LIMITS = Symbol('limits');
 
 /** Aborts when the service begins to stop, so that held calls return at once. */
 export class Stopping extends AbortController {}
@@ -23,10 +22,11 @@ export class PlatformModule implements OnApplicationShutdown {
       { provide: AdvisoryLocks, useValue: new AdvisoryLocks(platform.databaseUrl) },
       { provide: Messenger, useValue: new Messenger(platform.bus.client()) },
       { provide: Stopping, useValue: new Stopping() },
-      { provide: LIMITS, useValue: platform.limits },
+      { provide: LIMITS, useValue: { ...platform.limits } },
+      LiveLimits,
       ...('objects' in platform ? [{ provide: ObjectStore, useValue: platform.objects }] : []),
     ];
-    return { module: PlatformModule, global: true, providers, exports: providers };
+    return { module: PlatformModule, global: true, controllers: [LimitsListener], providers, exports: providers };
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -3,6 +3,7 @@ import type { DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { MicroserviceOptions } from '@nestjs/microservices';
 import type { Bus } from './bus/bus';
+import { Messenger } from './bus/messenger';
 import { Stopping } from './platform.module';
 import { nestLogger, type Running } from './process';
 
@@ -14,6 +15,7 @@ export async function startService(module: DynamicModule, bus: Bus): Promise<Run
     abortOnError: false,
   });
   await app.listen();
+  app.get(Messenger).signal('limits.wanted', {});
   return {
     async stop(): Promise<void> {
       app.get(Stopping).abort();

@@ -1,3 +1,4 @@
+import { resultOf } from '@landfall/contracts';
 import { nestLogger, type Platform, PlatformModule, type Running } from '@landfall/platform';
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
@@ -5,12 +6,16 @@ import type { MicroserviceOptions } from '@nestjs/microservices';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Admission } from './admission/admission.service';
 import { Repeats } from './admission/repeats.service';
+import { AuditController } from './audit/audit.controller';
+import { Audit } from './audit/audit.service';
 import { AboutController } from './http/about.controller';
 import { EventStreamController } from './http/event-stream.controller';
 import { FaultsFilter } from './http/faults.filter';
+import { refuseForeignHost } from './http/host-check';
 import { ObjectsController } from './http/objects.controller';
 import { OperationsController } from './http/operations.controller';
 import { ReviewsController } from './http/reviews.controller';
+import { LimitsController } from './limits/limits.controller';
 import { NatsDoor } from './nats/nats-door.service';
 import { schema } from './schema';
 import { type GatewaySettings, SETTINGS } from './settings';
@@ -23,13 +28,15 @@ const GRACE_MS = 1000;
 @Module({
   controllers: [
     AboutController,
+    AuditController,
     EventStreamController,
+    LimitsController,
     ObjectsController,
     OperationsController,
     ReviewsController,
     TokensController,
   ],
-  providers: [Admission, NatsDoor, Repeats, Tokens],
+  providers: [Admission, Audit, NatsDoor, Repeats, Tokens],
 })
 class GatewayModule {}
 
@@ -38,6 +45,11 @@ export async function startGateway(platform: Platform, settings: GatewaySettings
   // Bodies stay unread streams until the caller is known.
   adapter.getInstance().removeAllContentTypeParsers();
   adapter.getInstance().addContentTypeParser('*', (_request, _body, done) => done(null));
+  adapter.getInstance().addHook('onRequest', ({ headers }, reply, proceed) => {
+    const refusal = refuseForeignHost(settings.allowedHosts, headers.host);
+    if (refusal) void reply.status(403).send(resultOf('request', refusal));
+    else proceed();
+  });
 
   const app = await NestFactory.create<NestFastifyApplication>(
     {

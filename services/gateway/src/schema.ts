@@ -1,4 +1,6 @@
 import { type Schema, sqlMigration } from '@landfall/platform';
+import { auditLog } from './audit/audit.migration';
+import { storedLimits } from './limits/limits.migration';
 import { Token } from './tokens/token.entity';
 
 const tokensAndRequests = sqlMigration(
@@ -26,4 +28,8 @@ const tokensAndRequests = sqlMigration(
   `,
 );
 
-export const schema: Schema = { name: 'gateway', entities: [Token], migrations: [tokensAndRequests] };
+export const schema: Schema = {
+  name: 'gateway',
+  entities: [Token],
+  migrations: [tokensAndRequests, auditLog, storedLimits],
+};

@@ -25,6 +25,7 @@ import { Lookout } from './line/lookout.service';
 import { OwnersController } from './line/owners.controller';
 import { Regenerations } from './line/regenerations.service';
 import { Returns } from './line/returns.service';
+import { SteeringController } from './line/steering.controller';
 import { Submissions } from './line/submissions.service';
 import { Surveyor } from './line/surveyor.service';
 import { Mirrors } from './mirror/mirrors.service';
@@ -33,9 +34,11 @@ import { Notary } from './publication/notary.service';
 import { NotesController } from './publication/notes.controller';
 import { Publisher } from './publication/publisher.service';
 import { Signer } from './publication/signer.service';
+import { Addresses } from './repositories/addresses.service';
 import { RegistrationController } from './repositories/registration.controller';
 import { Repositories } from './repositories/repositories.service';
 import { TrunkController } from './repositories/trunk.controller';
+import { UpkeepController } from './repositories/upkeep.controller';
 import { Continuations } from './retention/continuations.service';
 import { Copies } from './retention/copies.service';
 import { Decisions } from './retention/decisions.service';
@@ -44,10 +47,14 @@ import { Retainer } from './retention/retainer.service';
 import { ShowController } from './retention/show.controller';
 import { Claims } from './runs/claims.service';
 import { Demand } from './runs/demand.service';
+import { RunnersController } from './runs/runners.controller';
 import { Runners } from './runs/runners.service';
 import { RunsController } from './runs/runs.controller';
 import { Verdicts } from './runs/verdicts.service';
 import { Scheduler } from './scheduler.controller';
+import { SecretsController } from './secrets/secrets.controller';
+import { Secrets } from './secrets/secrets.service';
+import { Vault } from './secrets/vault.service';
 import { Intake } from './snapshots/intake.service';
 import { ObjectsController } from './snapshots/objects.controller';
 import { Snapshots } from './snapshots/snapshots.service';
@@ -59,10 +66,12 @@ import { SourcesController } from './sources/sources.controller';
   controllers: [
     ...[RegistrationController, TrunkController, ObjectsController, EventsController, SourcesController],
     ...[EffortsController, OperationsController, DoneController, RunsController],
+    ...[RunnersController, SecretsController, SteeringController, UpkeepController],
     ...[LineController, InboxController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
   ],
   providers: [
     ...[Changes, Mirrors, Repositories],
+    ...[Addresses, Secrets, Vault],
     ...[Intake, Snapshots, Sweeper, Transfers],
     ...[Efforts, Waiting],
     ...[Definitions, GateKeeper, Gates],

@@ -75,7 +75,7 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
       UNION SELECT 'line', repository FROM runs WHERE finished_at IS NULL AND line_rank IS NOT NULL
       UNION SELECT 'gates', repository FROM gates WHERE state = 'running'
       UNION SELECT 'gates', repository FROM runs WHERE finished_at IS NULL AND for_author
-      UNION SELECT 'notes', repository FROM submissions WHERE note = 'pending'
+      UNION SELECT 'notes', repository FROM submissions JOIN repositories ON name = repository WHERE note = 'pending' AND removed_at IS NULL
       UNION SELECT 'answers', repository FROM answers WHERE NOT delivered
       UNION SELECT 'runs', '' FROM runs WHERE finished_at IS NULL`;
     this.hear({

@@ -17,6 +17,8 @@ export interface Tuning {
 export interface LandingSettings extends Tuning {
   /** Holds the mirrors. It is a cache, and may be wiped. */
   directory: string;
+  /** Encrypts stored secrets and credentials. Without it, none can be stored. */
+  encryptionKey?: string;
 }
 
 export function landingTuning(): Tuning {

@@ -31,6 +31,7 @@ export class Cli {
   constructor(
     readonly directory: string,
     readonly env: NodeJS.ProcessEnv,
+    private readonly input?: string,
   ) {}
 
   with(env: NodeJS.ProcessEnv): Cli {
@@ -41,9 +42,15 @@ export class Cli {
     return new Cli(directory, this.env);
   }
 
+  /** With this text on its standard input. */
+  fed(input: string): Cli {
+    return new Cli(this.directory, this.env, input);
+  }
+
   spawn(...args: string[]): { child: ChildProcess; printed: Promise<Printed> } {
     const env = { ...authorEnvironment(), ...this.env };
-    const child = spawn(systemNode, [CLI, ...args], { cwd: this.directory, env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(systemNode, [CLI, ...args], { cwd: this.directory, env });
+    child.stdin.on('error', () => undefined).end(this.input);
     const printed = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
     return { child, printed: printed.then(([stdout, stderr, [exit]]) => ({ stdout, stderr, exit: exit as number })) };
   }

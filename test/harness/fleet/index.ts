@@ -9,3 +9,4 @@ export * from './stage';
 export * from './suggestions';
 export * from './until';
 export * from './upstream';
+export { GitHost } from './git-host';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Login } from '@landfall/client';
-import { type Outcome, refuse, step, succeed } from '@landfall/contracts/plain';
+import { type Outcome, refuse, step, succeed, withoutCredentials } from '@landfall/contracts/plain';
 import type { Git } from '@landfall/git';
 import type { Server } from '../server/server';
-import { upstreamOf, withoutCredentials } from './upstream';
+import { upstreamOf } from './upstream';
 import { despiteRaces } from './worktrees';
 
 /**

@@ -10,7 +10,7 @@ export interface Upstream {
 }
 
 /** Git takes anything with a colon before its first slash for a URL, and the rest for a path. */
-const URL_LIKE = /^[^/]+:/;
+export const URL_LIKE = /^[^/]+:/;
 
 export async function upstreamOf(git: Git): Promise<Upstream> {
   const remote = await git.attempt(['remote', 'get-url', 'origin']);
@@ -19,8 +19,4 @@ export async function upstreamOf(git: Git): Promise<Upstream> {
   const [main] = await worktreesOf(git);
   const clone = await realpath(main.path);
   return origin ? { url: resolve(clone, origin), itself: false } : { url: clone, itself: true };
-}
-
-export function withoutCredentials(url: string): string {
-  return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
 }

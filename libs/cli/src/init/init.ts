@@ -1,14 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type Config, type Output, parseConfig } from '@landfall/contracts';
-import { CONFIG_FILE, type NextStep, type Outcome, step, succeed } from '@landfall/contracts/plain';
+import { CONFIG_FILE, type NextStep, type Outcome, step, succeed, withoutCredentials } from '@landfall/contracts/plain';
 import { Git } from '@landfall/git';
 import { readCheckout } from '../checkout/checkout';
 import { configFileIn, fileAt } from '../checkout/config';
 import type { Place } from '../checkout/place';
 import { readMemory, remember } from '../checkout/registration';
 import { obtainTrunk } from '../checkout/trunk';
-import { upstreamOf, withoutCredentials } from '../checkout/upstream';
+import { upstreamOf } from '../checkout/upstream';
 import { rootOf } from '../checkout/worktrees';
 import { connectAsAdmin } from '../server/authority';
 import { connect, type Server } from '../server/server';

@@ -1,7 +1,9 @@
 import type { Answer, Input, OperationName } from '@landfall/contracts';
-import { refuse, shortId } from '@landfall/contracts/plain';
-import { findPlace } from '../checkout/place';
+import { count, type Outcome, refuse, shortId, succeed } from '@landfall/contracts/plain';
+import type { RepoOption } from '../admin/administer';
+import { findPlace, type Remote } from '../checkout/place';
 import { asOwner } from '../server/authority';
+import { connect } from '../server/server';
 import { type Reply, shown } from '../terminal/reply';
 import { headline, paint } from '../terminal/style';
 
@@ -44,8 +46,30 @@ export async function extend(effort: string, { by }: { by: number }): Promise<Re
   return shown(extended, (data) => [headline(`${paint.bold(data.effort)} keeps its turn until ${data.turn_until}`)]);
 }
 
-export async function resume(): Promise<Reply> {
-  const resumed = await decide('line.resume', 'Resume the line?', (repository) => ({ repository }));
+export async function pause({ why, repo }: RepoOption & { why?: string }): Promise<Reply> {
+  const paused = await decide('line.pause', 'Pause the line?', (repository) => ({ repository, why }), repo);
+  return shown(paused, (data) => [
+    headline(
+      data.paused ? 'The line is paused. Gates go on, and nothing lands.' : `It was paused already. ${data.reason}`,
+    ),
+  ]);
+}
+
+export async function promote(effort: string, { repo }: RepoOption): Promise<Reply> {
+  const promoted = await decide(
+    'line.promote',
+    `Move ${effort} forward?`,
+    (repository) => ({ repository, effort }),
+    repo,
+  );
+  return shown(promoted, ({ place, passed, behind, ...data }) => [
+    headline(`${paint.bold(data.effort)} passed ${count(passed, 'submission')}, and has place ${place}.`),
+    ...(behind ? [`It stays behind ${behind.effort}: ${behind.why}.`] : []),
+  ]);
+}
+
+export async function resume({ repo }: RepoOption): Promise<Reply> {
+  const resumed = await decide('line.resume', 'Resume the line?', (repository) => ({ repository }), repo);
   return shown(resumed, (data) => [headline(data.resumed ? 'The line is moving again.' : 'The line was not paused.')]);
 }
 
@@ -53,9 +77,15 @@ async function decide<Name extends OperationName>(
   name: Name,
   question: string,
   input: (repository: string) => Input<Name>,
+  named?: string,
 ): Answer<Name> {
-  const found = await findPlace();
+  const found = named === undefined ? await findPlace() : elsewhere(named);
   if (!found.ok) return found;
   const { server, repository } = found.data;
   return asOwner(server, question, (owner) => owner.call(name, input(repository)));
+}
+
+function elsewhere(repository: string): Outcome<Omit<Remote, 'git'>> {
+  const server = connect();
+  return server.ok ? succeed({ server: server.data, repository }) : server;
 }

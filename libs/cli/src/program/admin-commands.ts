@@ -1,4 +1,11 @@
 import type { Command } from 'commander';
+import { declareRepoCommands, declareSecretCommands } from './admin-repository-commands';
+import {
+  declareBoundaryCommands,
+  declareLimitCommands,
+  declareRunnerCommands,
+  declareUpkeepCommands,
+} from './admin-server-commands';
 import { declare, type Runs } from './declaration';
 import { declareSharingCommands } from './review-commands';
 import { declareTokenCommands } from './token-commands';
@@ -6,6 +13,12 @@ import { declareTokenCommands } from './token-commands';
 export function declareAdminCommands(program: Command, runs: Runs): void {
   const admin = declare(program, 'admin', 'Administer the server', 'landfall admin token list');
 
+  declareRepoCommands(admin, runs);
   declareTokenCommands(admin, runs);
   declareSharingCommands(admin, runs);
+  declareSecretCommands(admin, runs);
+  declareRunnerCommands(admin, runs);
+  declareBoundaryCommands(admin, runs);
+  declareLimitCommands(admin, runs);
+  declareUpkeepCommands(admin, runs);
 }

@@ -21,6 +21,10 @@ export function waitOption(): Option {
   return new Option('--wait <duration>', meaning).argParser(duration);
 }
 
+export function repoOption(otherwise = "this clone's"): Option {
+  return new Option('--repo <name>', `the repository (default: ${otherwise})`);
+}
+
 export function withAnswers(command: Command): Command {
   return command
     .option('--met <id>', 'conclude that a checkpoint you were served holds; may be repeated', each)

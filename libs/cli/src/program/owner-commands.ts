@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { RepoOption } from '../admin/administer';
 import type { Approval, ApproveOptions } from '../judgments/decide';
 import type { ShowOptions } from '../judgments/show';
-import { declare, duration, each, type Runs } from './declaration';
+import { declare, duration, each, repoOption, type Runs } from './declaration';
 
 const decisions = (): Promise<typeof import('../judgments/decide')> => import('../judgments/decide');
 
@@ -19,9 +20,18 @@ export function declareOwnerCommands(program: Command, runs: Runs): void {
     .requiredOption('--by <duration>', 'how much longer the line waits', duration)
     .action(runs(async (effort: string, options: { by: number }) => (await decisions()).extend(effort, options)));
 
-  declare(line, 'resume', 'As an owner, go on after the trunk was rewound', 'landfall line resume').action(
-    runs(async () => (await decisions()).resume()),
-  );
+  declare(line, 'pause', 'As an owner, let nothing land for now', 'landfall line pause --why "Cutting a release"')
+    .option('--why <text>', 'the reason, which everyone who waits is shown')
+    .addOption(repoOption())
+    .action(runs(async (options: RepoOption & { why?: string }) => (await decisions()).pause(options)));
+
+  declare(line, 'resume', 'As an owner, go on after a pause or a rewound trunk', 'landfall line resume')
+    .addOption(repoOption())
+    .action(runs(async (options: RepoOption) => (await decisions()).resume(options)));
+
+  declare(line, 'promote <effort>', 'As an owner, move a submission forward', 'landfall line promote fix-login')
+    .addOption(repoOption())
+    .action(runs(async (effort: string, options: RepoOption) => (await decisions()).promote(effort, options)));
 
   declare(program, 'inbox', 'List the decisions that wait for an owner', 'landfall inbox').action(
     runs(async () => (await import('../judgments/inbox')).inbox()),

@@ -1,6 +1,7 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
-import { branchName, plainName, prose, tableName } from '../names';
+import { branchName, plainName, prose, tableName, variableName } from '../names';
+import { MOST_SECRETS_OF_A_JOB } from '../plain/wire';
 
 const LONGEST_TIMEOUT_MS = 7 * 86_400_000;
 const A_DURATION = 'must be a duration with its unit, such as "90s" or "10m"';
@@ -27,6 +28,8 @@ const job = z.strictObject({
   runs_on: z.array(plainName).default([]),
   exclusive: plainName.optional(),
   history: z.boolean().default(false),
+  /** It has no default, which would change the digest of every job and so discard every result. */
+  secrets: z.array(variableName).max(MOST_SECRETS_OF_A_JOB, `may name at most ${MOST_SECRETS_OF_A_JOB}`).optional(),
 });
 export type JobConfig = z.infer<typeof job>;
 

@@ -10,6 +10,7 @@ import { journalOperations } from './journal';
 import { repositoryOperations } from './repositories';
 import { reviewOperations } from './reviews';
 import { runnerOperations } from './runners';
+import { secretOperations } from './secrets';
 import { tokenOperations } from './tokens';
 import { workerOperations } from './workers';
 
@@ -20,7 +21,9 @@ export type { Landed, Proven } from './efforts';
 export type { EventKind, LandfallEvent } from './events';
 export type { JournalEntry } from './journal';
 export type { Operation } from './operation';
+export { upstreamCredentials, type UpstreamCredentials } from './repositories';
 export type { Ending, RunnerIdentity } from './runners';
+export type { SecretView } from './secrets';
 export type { TokenView } from './tokens';
 
 export const operations = {
@@ -32,6 +35,7 @@ export const operations = {
   ...runnerOperations,
   ...tokenOperations,
   ...adminOperations,
+  ...secretOperations,
   ...analysisOperations,
   ...workerOperations,
   ...reviewOperations,
@@ -46,6 +50,8 @@ export type Output<Name extends OperationName> = z.output<(typeof operations)[Na
 /** What a service receives, once the gateway has admitted the call. */
 export interface Call<Name extends OperationName> {
   actor: Actor;
+  /** The id of the token that the actor showed. */
+  tokenId?: string;
   input: z.output<(typeof operations)[Name]['input']>;
   /** The fencing token of the caller's lease on the boundary, if it showed one. */
   fence?: number;

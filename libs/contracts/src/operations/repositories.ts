@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { branchName, commitId, objectKey, plainName, prose } from '../names';
+import { branchName, commitId, objectKey, plainName, prose, timestamp } from '../names';
 import { lineRow, publicKey, repositoryView, trunkView } from '../views';
 import { inRepository, nothing, type Operation, page, paged, waitMs } from './operation';
 
@@ -7,6 +7,30 @@ import { inRepository, nothing, type Operation, page, paged, waitMs } from './op
 export const have = z.array(commitId).max(256);
 
 const upstream = prose(2000).regex(/^[^-]/, 'must be a git URL or an absolute path');
+
+const oneLine = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,8192}$/u, 'must be one line');
+
+export const upstreamCredentials = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('https'), user: oneLine, token: oneLine }),
+  z.strictObject({
+    kind: z.literal('ssh'),
+    private_key: prose(16_384).regex(
+      /-----BEGIN [A-Z ]*PRIVATE KEY-----/,
+      'must be a private key, as ssh-keygen writes it',
+    ),
+    known_hosts: prose(65_536).trim().min(1, "must hold the upstream's host key"),
+  }),
+]);
+export type UpstreamCredentials = z.infer<typeof upstreamCredentials>;
+
+const repositoryDetail = repositoryView.extend({
+  commit: commitId,
+  /** What signs in to the upstream: encrypted credentials, those in its address, or the server's own account. */
+  credentials: z.enum(['stored', 'address', 'account']),
+  credentials_set_at: timestamp.nullable(),
+  in_line: z.number(),
+  notices: z.array(z.string()),
+});
 
 const listing = {
   service: 'landing',
@@ -24,8 +48,47 @@ export const repositoryOperations = {
     role: 'admin',
     effect: 'mutation',
     /** If another upstream has the name, a number is added to it. `trunk` defaults to the upstream's HEAD. */
-    input: z.strictObject({ name: plainName, upstream, trunk: branchName.optional() }),
+    input: z.strictObject({
+      name: plainName,
+      upstream,
+      trunk: branchName.optional(),
+      credentials: upstreamCredentials.optional(),
+    }),
     output: repositoryView.extend({ commit: commitId, created: z.boolean() }),
+  },
+  'admin.repositories.show': {
+    summary: 'Read where a repository is, how the server signs in to it, and what holds it up',
+    service: 'landing',
+    role: 'admin',
+    effect: 'read',
+    input: inRepository,
+    output: repositoryDetail,
+  },
+  'admin.repositories.update': {
+    summary: "Change a repository's upstream, trunk or credentials, once the upstream can be read with them",
+    service: 'landing',
+    role: 'admin',
+    effect: 'mutation',
+    input: inRepository.extend({
+      upstream: upstream.optional(),
+      trunk: branchName.optional(),
+      /** Null deletes them. They never follow a repository to another upstream. */
+      credentials: upstreamCredentials.nullable().optional(),
+    }),
+    output: repositoryDetail,
+  },
+  'admin.repositories.remove': {
+    summary: 'Stop serving a repository whose line is empty, and delete its credentials and secrets',
+    service: 'landing',
+    role: 'admin',
+    effect: 'mutation',
+    input: inRepository,
+    output: z.object({
+      name: z.string(),
+      efforts_closed: z.number(),
+      secrets_deleted: z.number(),
+      kept: z.array(z.string()),
+    }),
   },
   trunk: {
     summary: 'Ask the upstream where the trunk is',

@@ -27,20 +27,21 @@ export const tokenOperations = {
     output: z.object({ tokens: z.array(tokenView), ...page }),
   },
   'admin.tokens.create': {
-    summary: 'Make a token. Its secret is shown once',
+    summary: 'Make a token. Its secret is shown once. An issuer makes only agents’ tokens',
     service: 'gateway',
-    role: 'admin',
+    role: 'issuer',
     effect: 'mutation',
     input: z.strictObject({
       name: label,
       role,
       /** Defaults to the scope of the token that asks, and cannot be wider. */
       repositories: z.array(plainName).min(1).max(200).optional(),
+      /** Defaults to 90 days. From an issuer it defaults to one day, and is at most seven. */
       ttl_ms: z
         .number()
         .positive()
         .max(3650 * DAY_MS)
-        .default(90 * DAY_MS),
+        .optional(),
     }),
     output: tokenView.extend({ token: z.string() }),
   },

@@ -1,4 +1,5 @@
 // The part of the contracts that loads no schema library, so that the CLI starts quickly.
+export * from './address';
 export * from './attestation';
 export * from './command';
 export * from './error-codes';

@@ -14,6 +14,10 @@ export const LONGEST_WAIT_MS = 25_000;
 /** How much of a job's output is kept beside its result. Longer output is also stored whole, as an object. */
 export const OUTPUT_TAIL_LENGTH = 16_384;
 
+/** All the secrets of one job must fit in the message that assigns it. */
+export const SECRET_BYTES = 8192;
+export const MOST_SECRETS_OF_A_JOB = 20;
+
 export function operationPath(name: string): string {
   return `/v1/${name.replaceAll('.', '/')}`;
 }

@@ -4,6 +4,7 @@ const PLACES = {
   lock: 'server.lock',
   announcement: 'server.json',
   adminToken: 'admin.token',
+  encryptionKey: 'encryption.key',
   postgres: 'postgres',
   objects: 'objects',
   landingCache: 'cache/landing',

@@ -61,6 +61,7 @@ export class RunService {
     const { generation } = workspace.cache;
     const ending = await performTask({
       task: assignment.task,
+      secrets: assignment.secrets,
       source,
       workspace,
       environment,

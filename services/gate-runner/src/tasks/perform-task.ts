@@ -1,4 +1,5 @@
 import type { Artifacts, Ending, Task } from '@landfall/contracts';
+import type { Variables } from '../environment/variables';
 import { RunLog } from '../logs/run-log';
 import { extractArtifacts } from '../outputs/extract-artifacts';
 import type { Source } from '../sources/source-cache';
@@ -7,6 +8,7 @@ import { verdictOf } from './verdict';
 
 export interface Performance {
   task: Task;
+  secrets?: Variables;
   source: Source;
   workspace: Workspace;
   /** Setup's output is kept for one environment only, as it may hold what a toolchain built. */
@@ -19,7 +21,7 @@ export interface Performance {
 
 /** Prepares the workspace and runs the task's command. Its outputs are then there to be taken. */
 export async function performTask(performance: Performance): Promise<Ending> {
-  const { task, source, workspace, environment, obtainArtifacts, log, signal } = performance;
+  const { task, secrets, source, workspace, environment, obtainArtifacts, log, signal } = performance;
   const setup = task.setup && { ...task.setup, key: `${task.setup.key} ${environment}` };
   await workspace.open(source, setup?.key ?? null);
   if (setup && !workspace.hasSetup(setup.key)) {
@@ -32,12 +34,21 @@ export async function performTask(performance: Performance): Promise<Ending> {
     await extractArtifacts(await obtainArtifacts(artifacts), tree, (path) => ledger.isTrackedFile(path));
   }
 
-  const { ending, note } = verdictOf(task.kind, await workspace.run(task, log, signal), task.timeout_ms);
+  for (const name of task.secrets?.withheld ?? []) {
+    log.note(
+      `the secret ${name} is withheld: the trunk's landfall.toml does not give it to this job as it is written here`,
+    );
+  }
+  const { ending, note } = verdictOf(
+    task.kind,
+    await workspace.run({ ...task, hidden: secrets }, log, signal),
+    task.timeout_ms,
+  );
   if (note) log.note(note);
   return ending;
 }
 
-/** Setup gets neither the task's variables nor history, since its key covers neither. */
+/** Setup gets none of the task's variables, secrets or history, since its key does not cover them. */
 async function setUp(setup: NonNullable<Task['setup']>, { workspace, log, signal }: Performance): Promise<Ending> {
   log.note('running setup, whose output is shown only if it fails');
   const setupLog = new RunLog(log.endBytes);

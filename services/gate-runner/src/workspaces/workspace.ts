@@ -4,6 +4,7 @@ import { withScratch } from '../commands/scratch';
 import type { Host } from '../environment/host';
 import type { Variables } from '../environment/variables';
 import { removeAll } from '../ledger/disk';
+import { Masking } from '../logs/masking';
 import type { RunLog } from '../logs/run-log';
 import type { Source, SourceCache } from '../sources/source-cache';
 import { Checkout } from './checkout';
@@ -15,6 +16,8 @@ export interface Command {
   run: string;
   timeout_ms: number;
   env: Variables;
+  /** More variables, whose values are masked in the output. */
+  hidden?: Variables;
   history: boolean;
 }
 
@@ -74,6 +77,7 @@ export class Workspace {
     const { objects } = this.cache;
     const gitFolder = join(checkout.tree, '.git');
     const head = await lendRepository(gitFolder, { source, history: command.history, objects, index: checkout.index });
+    const output = new Masking(Object.values(command.hidden ?? {}), (bytes) => log.write(bytes));
     const exit = await withScratch((scratch, scratchVariables) =>
       runProcess({
         argv: this.host.sandbox(['/bin/sh', '-c', command.run], {
@@ -89,13 +93,15 @@ export class Workspace {
           LANDFALL_SLOT: String(this.slot),
           GIT_CEILING_DIRECTORIES: [this.folder, scratch].join(delimiter),
           ...command.env,
+          ...command.hidden,
         },
         pipe: join(this.folder, 'output'),
         timeoutMs: command.timeout_ms,
         signal,
-        receive: (bytes) => log.write(bytes),
+        receive: (bytes) => output.write(bytes),
       }),
     );
+    output.end();
     return { exit, changedPaths: await checkout.changedPaths(), headMoved: headOf(gitFolder) !== head };
   }
 

@@ -1,6 +1,5 @@
 import {
   type Call,
-  hasRole,
   leasesBoundary,
   type Limits,
   limitVariable,
@@ -10,40 +9,32 @@ import {
   type Outcome,
   policies,
   policyIn,
-  reaches,
   refuse,
-  step,
   succeed,
   verbBehind,
 } from '@landfall/contracts';
 import { LIMITS, Messenger } from '@landfall/platform';
 import { Inject, Injectable } from '@nestjs/common';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import type { z } from 'zod';
+import { attemptOf, declaredIn, isAudited } from '../audit/attempt';
+import { Audit } from '../audit/audit.service';
 import { type Caller, Tokens } from '../tokens/tokens.service';
-import { Repeats } from './repeats.service';
-
-/** The inputs that admission itself reads. */
-interface Scope {
-  repository?: string;
-  effort?: string;
-  lease?: string;
-  verb?: string;
-}
+import { permit, type Scope } from './permission';
+import { markOf, Repeats } from './repeats.service';
 
 /** The one path by which a call reaches a service, whichever interface it came through. */
 @Injectable()
 export class Admission {
-  private readonly rate: RateLimiterMemory;
+  /** It only counts, since the limit may change. */
+  private readonly rate = new RateLimiterMemory({ points: 1, duration: 1 });
 
   constructor(
     private readonly tokens: Tokens,
     private readonly repeats: Repeats,
     private readonly messenger: Messenger,
-    @Inject(LIMITS) limits: Limits,
-  ) {
-    this.rate = new RateLimiterMemory({ points: limits.requests_per_second, duration: 1 });
-  }
+    private readonly audit: Audit,
+    @Inject(LIMITS) private readonly limits: Limits,
+  ) {}
 
   /** Comes first, so that nothing of a stranger's request is read. */
   async authenticate(secret: string | undefined): Promise<Outcome<Caller>> {
@@ -51,37 +42,32 @@ export class Admission {
     // A whole pool shares a runner token, and its slots already bound what it asks.
     if (!caller.ok || caller.data.actor.role === 'runner') return caller;
     const { consumedPoints, msBeforeNext } = await this.rate.penalty(caller.data.tokenId);
-    if (consumedPoints <= this.rate.points) return caller;
-    const message = `A token may make ${this.rate.points} requests a second (${limitVariable('requests_per_second')}).`;
+    const limit = this.limits.requests_per_second;
+    if (consumedPoints <= limit) return caller;
+    const message = `A token may make ${limit} requests a second (${limitVariable('requests_per_second')}).`;
     return refuse('limit_exceeded', `${message} Nothing was changed.`, [], { retry_after_ms: msBeforeNext });
   }
 
   async call(caller: Caller, name: OperationName, body: unknown, requestId?: string): Promise<Outcome<unknown>> {
-    const { actor } = caller;
+    const { actor, tokenId } = caller;
     const operation: Operation = operations[name];
-    if (operation.role !== null && !hasRole(actor, operation.role)) {
-      return refuse(
-        'forbidden',
-        `${name} needs the role ${operation.role}, and the token of ${actor.name} has the role ${actor.role}. Nothing was changed.`,
-        [step(['login', 'URL'], `with a token of the role ${operation.role}`)],
-      );
-    }
-    const parsed = operation.input.safeParse(body);
-    if (!parsed.success) return refuse('invalid_arguments', describeFaults(parsed.error));
-    const input: Scope = parsed.data;
-    if (input.repository !== undefined && !reaches(actor, input.repository)) {
-      return refuse('forbidden', `The token of ${actor.name} does not reach the repository ${input.repository}.`, [
-        step(['login', 'URL'], 'with a token that does'),
-      ]);
-    }
-    const forward = (): Promise<Outcome<unknown>> => this.forward(name, { actor, input });
-    if (operation.effect !== 'mutation' || requestId === undefined) return forward();
-    return this.repeats.once({ caller, requestId, name, input }, forward);
+    const permitted = permit(actor, name, body);
+    const repeatable = operation.effect === 'mutation' && requestId !== undefined;
+    const act = async (): Promise<Outcome<unknown>> => {
+      if (!permitted.ok) return permitted;
+      const input = permitted.data;
+      const forward = (): Promise<Outcome<unknown>> => this.forward(name, { actor, tokenId, input });
+      return repeatable ? this.repeats.once({ caller, requestId, name, input }, forward) : forward();
+    };
+    if (!isAudited(operation, actor, body, permitted.ok)) return act();
+    const input = declaredIn(operation, body);
+    const request = repeatable ? markOf({ caller, requestId, name, input }) : undefined;
+    return this.audit.around({ caller, operation: name, request, ...attemptOf(operation, actor, input) }, act);
   }
 
   private async forward(
     name: OperationName,
-    call: { actor: Caller['actor']; input: Scope },
+    call: { actor: Caller['actor']; tokenId: string; input: Scope },
   ): Promise<Outcome<unknown>> {
     const owned = name === 'journal.enter' ? await this.ownershipFor(call) : undefined;
     if (owned?.ok === false) return owned;
@@ -108,9 +94,4 @@ export class Admission {
     if (repository === undefined || effort === undefined || !(verb ?? showsLease)) return succeed({});
     return this.messenger.ask('boundary.admit', { repository, effort, verb: verb ?? name, lease });
   }
-}
-
-function describeFaults({ issues }: z.ZodError): string {
-  const faults = issues.slice(0, 10).map(({ path, message }) => `${path.join('.') || 'The request'}: ${message}.`);
-  return `${faults.join(' ').slice(0, 4000)} Nothing was changed.`;
 }

@@ -1,12 +1,11 @@
 import { createHmac } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LONGEST_WAIT_MS, type Outcome, refuse } from '@landfall/contracts';
-import { Database, Passes } from '@landfall/platform';
+import { Database, openText, Passes, sealText } from '@landfall/platform';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Caller } from '../tokens/tokens.service';
-import { openText, sealText } from './sealing';
 
-interface Request {
+export interface Request {
   caller: Caller;
   requestId: string;
   name: string;
@@ -63,6 +62,12 @@ export class Repeats implements OnModuleDestroy {
       RETURNING id`;
     return begun.length > 0;
   }
+}
+
+/** The same for a request and its repeats, and for nothing else. It gives nothing of the input away. */
+export function markOf(request: Request): string {
+  const { id, fingerprint } = identify(request);
+  return id + fingerprint;
 }
 
 /** An outcome may hold a new token. It is sealed under the caller's own secret, which the database never sees. */

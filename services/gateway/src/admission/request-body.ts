@@ -5,7 +5,9 @@ export function parseBody(text: string): Outcome<unknown> {
   try {
     return succeed(JSON.parse(text || '{}'));
   } catch (error) {
-    return refuse('invalid_arguments', `The body is not JSON: ${(error as SyntaxError).message}. Nothing was changed.`);
+    // Some of the parser's messages quote the body, which may hold a secret.
+    const fault = (error as SyntaxError).message.replace(/^(Unexpected token|").*/s, 'Unexpected text');
+    return refuse('invalid_arguments', `The body is not JSON: ${fault}. Nothing was changed.`);
   }
 }
 

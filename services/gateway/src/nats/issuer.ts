@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { API_SUBJECTS, inboxOf } from '@landfall/contracts';
 import { type AuthorizationRequest, encodeAuthorizationResponse, encodeUser } from '@nats-io/jwt';
-import { openText, sealText } from '../admission/sealing';
+import { openText, sealText } from '@landfall/platform';
 
 const AGENTS_ACCOUNT = 'AGENTS';
 

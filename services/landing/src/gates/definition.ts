@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Config, type GeneratedConfig, type JobConfig, jobOrder, type Task } from '@landfall/contracts';
+import { secretsGiven } from '../secrets/grants';
 
 export interface JobSpec {
   name: string;
@@ -34,14 +35,17 @@ export function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 }
 
-/** `discredited` holds the inputs that an audit has shown to be wrong. */
-export async function defineGate(source: Source, discredited: string[]): Promise<GateDefinition> {
+/** `discredited` holds the inputs that an audit has shown to be wrong. Only `trunk` can give a job secrets. */
+export async function defineGate(source: Source, discredited: string[], trunk: Config): Promise<GateDefinition> {
   const { commit, tree, config } = source;
   const setup = await setupOf(source);
   const jobs = jobOrder(config.jobs).map(async (name): Promise<JobSpec> => {
     const job = config.jobs[name] as JobConfig;
     const definition = digest(name, job);
-    const stemOver = (content: string): string => digest(definition, setup?.key, content, job.history && commit);
+    const given = secretsGiven(name, config, trunk);
+    // A result that was reached without a secret says nothing of the job with it.
+    const stemOver = (content: string): string =>
+      digest(definition, setup?.key, content, job.history && commit, ...given);
     const inputs = digest(name, job.inputs);
     const patterns = discredited.includes(inputs) ? undefined : job.inputs;
     return {
@@ -60,6 +64,7 @@ export async function defineGate(source: Source, discredited: string[]): Promise
         env: job.env,
         history: job.history,
         outputs: job.artifacts,
+        secrets: job.secrets && { given, withheld: job.secrets.filter((secret) => !given.includes(secret)) },
         setup,
       },
     };

@@ -28,11 +28,18 @@ export class Definitions {
 
   constructor(@Inject(LIMITS) private readonly limits: Limits) {}
 
-  gateAt(mirror: Mirror, commit: string, discredited: string[]): Promise<Outcome<GateDefinition>> {
-    return this.gates.of([commit, ...discredited].join(), async () => {
-      const source = await this.sourceAt(mirror, commit);
-      return source.ok ? succeed(await defineGate(source.data, discredited)) : source;
-    });
+  /** `tip` is the trunk as it is now. It matters only to a gate that asks for secrets, so the rest outlive its moves. */
+  async gateAt(mirror: Mirror, commit: string, discredited: string[], tip: string): Promise<Outcome<GateDefinition>> {
+    const under = (granting?: string): Promise<Outcome<GateDefinition>> =>
+      this.gates.of([commit, granting, this.limits.config_bytes, ...discredited].join(), async () => {
+        const source = await this.sourceAt(mirror, commit);
+        const trunk = granting === undefined ? undefined : await this.configAt(mirror, granting);
+        return source.ok
+          ? succeed(await defineGate(source.data, discredited, trunk?.ok ? trunk.data : UNCONFIGURED))
+          : source;
+      });
+    const gate = await under();
+    return gate.ok && gate.data.jobs.some(({ task }) => task.secrets) ? under(tip) : gate;
   }
 
   async sourceAt(mirror: Mirror, commit: string): Promise<Outcome<Source>> {

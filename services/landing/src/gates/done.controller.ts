@@ -39,7 +39,7 @@ export class DoneController {
 
     const mirror = await this.mirrors.of(repository);
     const { discredited } = await Results.open(this.database, repository.name);
-    const definition = await this.definitions.gateAt(mirror, commit, discredited);
+    const definition = await this.definitions.gateAt(mirror, commit, discredited, repository.tip);
     if (!definition.ok) return definition;
     const [fork, proof] = await Promise.all([
       mirror.forkOf(repository.tip, commit),

@@ -32,5 +32,6 @@ export function holdUp(jobs: JobStanding[], pool: Pool): string {
   if (stalled) return `the job ${stalled.spec.name}: ${stalled.stall}`;
   const running = jobs.filter((job) => job.live?.state === 'running').map((job) => job.spec.name);
   if (running.length > 0) return `the job${running.length > 1 ? 's' : ''} ${running.slice(0, 5).join(', ')}`;
+  if (pool.isDrained) return 'a runner: all of them are drained';
   return pool.slots > 0 ? 'a runner to take it' : 'a runner: none is connected';
 }

@@ -1,6 +1,7 @@
 import type { Database } from '@landfall/platform';
 import type { Pool } from '../runs/pool';
 import { poolOf } from '../runs/runners.service';
+import { secretVersions } from '../secrets/secrets.service';
 import type { GateDefinition } from './definition';
 import { type Evidence, type JobRecord, type JobStanding, type RunFacts, standingOf } from './standing';
 
@@ -10,6 +11,8 @@ type StoredRecord = JobRecord & { job: string; discredited: string[] };
 export class Results implements Evidence {
   private readonly byStem = new Map<string, RunFacts[]>();
   private readonly stemsAsked = new Set<string>();
+  /** Read when a job first needs one. */
+  secrets?: Map<string, string>;
   /** Every run that was queued or running when the reading began. */
   live: RunFacts[] = [];
 
@@ -44,6 +47,8 @@ export class Results implements Evidence {
   async standing(definition: GateDefinition, since?: Date): Promise<JobStanding[]> {
     const unread = definition.jobs.map((job) => job.stem).filter((stem) => !this.byStem.has(stem));
     if (unread.length > 0) await this.read(unread, false);
+    if (definition.jobs.some(({ task }) => task.secrets))
+      this.secrets ??= await secretVersions(this.database, this.repository);
     return standingOf(definition, this, since);
   }
 

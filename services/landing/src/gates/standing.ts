@@ -16,6 +16,8 @@ export interface Evidence {
   runsOf(stem: string): RunFacts[];
   recordOf(job: string): JobRecord | undefined;
   pool: Pool;
+  /** The version of each secret that is set. */
+  secrets?: Map<string, string>;
 }
 
 export interface JobStanding {
@@ -24,6 +26,8 @@ export interface JobStanding {
   key?: string;
   /** Those artifacts. Set once all that it needs has passed, and so it may run. */
   needs?: Artifacts[];
+  /** The versions of the secrets that it is given. */
+  versions?: string[];
   verdict: 'unknown' | 'passed' | 'failed';
   /** It has failed often enough for someone to be blamed. */
   confirmed: boolean;
@@ -39,8 +43,10 @@ export interface JobStanding {
 const PASSES_OF_A_STEADY_JOB = 60;
 const FAULTS_OF_A_STALL = 3;
 
-export function keyOf(stem: string, needs: Artifacts[]): string {
-  return needs.length === 0 ? stem : digest(stem, ...needs.map((artifacts) => artifacts.digest));
+/** A secret that is set again makes a new key, so that a result which the old value caused does not stand. */
+export function keyOf(stem: string, needs: Artifacts[], versions: string[] = []): string {
+  const parts = [...needs.map((artifacts) => artifacts.digest), ...versions];
+  return parts.length === 0 ? stem : digest(stem, ...parts);
 }
 
 /** Where each job of a gate stands. Results from before `since` are left out, for a gate that is to run afresh. */
@@ -56,7 +62,10 @@ export function standingOf(definition: GateDefinition, evidence: Evidence, since
 function standingOfJob(spec: JobSpec, needed: JobStanding[], evidence: Evidence, since: Date): JobStanding {
   const makers = needed.filter((need) => need.spec.task.outputs.length > 0);
   const artifacts = makers.flatMap(({ result }) => (result?.output && 'key' in result.output ? [result.output] : []));
-  const key = artifacts.length === makers.length ? keyOf(spec.stem, artifacts) : undefined;
+  const given = spec.task.secrets?.given ?? [];
+  const versions = given.flatMap((name) => evidence.secrets?.get(name) ?? []);
+  const unset = given.find((name) => !evidence.secrets?.has(name));
+  const key = artifacts.length === makers.length && !unset ? keyOf(spec.stem, artifacts, versions) : undefined;
   const runs = evidence.runsOf(spec.stem).filter((run) => run.key === key);
 
   const environments = evidence.pool.environments(spec.runsOn);
@@ -70,10 +79,13 @@ function standingOfJob(spec: JobSpec, needed: JobStanding[], evidence: Evidence,
   const steady = flakes === 0 && passes >= PASSES_OF_A_STEADY_JOB;
   const live = runs.find((run) => run.finishedAt === null);
   const faulty = live && live.faults >= FAULTS_OF_A_STALL ? `it keeps meeting a fault: ${live.lastFault}` : undefined;
+  const lacking =
+    unset && `its secret ${unset} is not set, which an admin mends with \`landfall admin secret set ${unset}\``;
   return {
     spec,
     key,
-    needs: needed.every(hasPassed) ? artifacts : undefined,
+    needs: needed.every(hasPassed) && !unset ? artifacts : undefined,
+    versions,
     verdict,
     confirmed: verdict === 'failed' && results.length >= (steady ? 1 : 2),
     flaky: flakes > 0,
@@ -82,7 +94,7 @@ function standingOfJob(spec: JobSpec, needed: JobStanding[], evidence: Evidence,
     stall:
       verdict === 'passed'
         ? undefined
-        : (faulty ?? (spec.runsOn.length > 0 ? evidence.pool.lack(spec.runsOn) : undefined)),
+        : (lacking ?? faulty ?? (spec.runsOn.length > 0 ? evidence.pool.lack(spec.runsOn) : undefined)),
   };
 }
 

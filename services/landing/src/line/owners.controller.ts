@@ -64,14 +64,6 @@ export class OwnersController {
       : noSubmission(call.input.effort);
   }
 
-  @Handles('line.resume')
-  async resume({ input }: Call<'line.resume'>): Answer<'line.resume'> {
-    const resumed = await this.database.sql`
-      UPDATE repositories SET paused = NULL WHERE name = ${input.repository} AND paused IS NOT NULL RETURNING name`;
-    if (resumed.length > 0) this.changes.announce(topics.line(input.repository));
-    return succeed({ resumed: resumed.length > 0 });
-  }
-
   @Handles('line.extend')
   async extend({ input }: Call<'line.extend'>): Answer<'line.extend'> {
     const [extended] = await this.database.sql<{ turnUntil: Date }>`

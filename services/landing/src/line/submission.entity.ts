@@ -50,6 +50,8 @@ export class Submission {
   /** Rises in the order in which submissions became ready. */
   @Column('bigint') position!: number;
   @Column('boolean') holdsPlace!: boolean;
+  /** How often an owner has moved other work ahead of it. */
+  @Column('integer') timesPassed!: number;
   @Column('jsonb', { nullable: true }) approval!: Approval | null;
   @Column('jsonb', { nullable: true }) ungranted!: Ungranted | null;
   /** Set while it is out of the line and the work that it clashes with is being found. */
@@ -78,5 +80,8 @@ export class Submission {
 }
 
 /** A submission as the line sees it: without its bulky parts, and with how its effort has used its turns. */
-export type Entry = Omit<Submission, 'proof' | 'stop' | 'endedAt' | 'outcome' | 'delivered' | 'landedAs' | 'note'> &
+export type Entry = Omit<
+  Submission,
+  'proof' | 'stop' | 'endedAt' | 'outcome' | 'delivered' | 'landedAs' | 'note' | 'timesPassed'
+> &
   Pick<Effort, 'lapses' | 'restsUntil'>;

@@ -135,8 +135,8 @@ export class Surveyor {
     return had ? this.pointAt(scene, commit) : { kind: 'stale', cause: 'copy' };
   }
 
-  private async pointAt({ mirror, results }: Scene, commit: string): Promise<Point | Obstacle> {
-    const definition = await this.definitions.gateAt(mirror, commit, results.discredited);
+  private async pointAt({ repository, mirror, results }: Scene, commit: string): Promise<Point | Obstacle> {
+    const definition = await this.definitions.gateAt(mirror, commit, results.discredited, repository.tip);
     if (!definition.ok) return { kind: 'invalid', refusal: definition };
     return { definition: definition.data, jobs: await results.standing(definition.data) };
   }

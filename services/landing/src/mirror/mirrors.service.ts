@@ -1,15 +1,18 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { UpstreamCredentials } from '@landfall/contracts';
+import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import type { Repository } from '../repositories/repository.entity';
+import { Vault } from '../secrets/vault.service';
 import { type LandingSettings, SETTINGS } from '../settings';
+import { splitAddress } from './credentials';
 import { Mirror } from './mirror';
 import { Upstream, UpstreamError } from './upstream';
 
-type Address = Pick<Repository, 'identity' | 'upstream'>;
+export type Address = Pick<Repository, 'identity' | 'upstream' | 'credentials'>;
 
 interface Opened {
   mirror: Mirror;
@@ -20,10 +23,23 @@ interface Opened {
 }
 
 @Injectable()
-export class Mirrors implements OnApplicationShutdown {
+export class Mirrors implements OnModuleInit, OnApplicationShutdown {
   private readonly opened = new Map<string, Opened>();
 
-  constructor(@Inject(SETTINGS) private readonly settings: LandingSettings) {}
+  /** Where credentials lie while git uses them. */
+  private readonly lending: string;
+
+  constructor(
+    private readonly vault: Vault,
+    @Inject(SETTINGS) private readonly settings: LandingSettings,
+  ) {
+    this.lending = resolve(settings.directory, 'credentials');
+  }
+
+  /** A replica that was killed may have left some behind. */
+  onModuleInit(): Promise<void> {
+    return rm(this.lending, { recursive: true, force: true });
+  }
 
   /** The repository's mirror, holding at least the trunk as the database knows it. */
   async of(repository: Repository): Promise<Mirror> {
@@ -33,12 +49,14 @@ export class Mirrors implements OnApplicationShutdown {
   }
 
   async upstreamOf(address: Address): Promise<Upstream> {
-    return new Upstream((await this.open(address)).mirror, address.upstream);
+    const { url, credentials } = splitAddress(address.upstream);
+    const signIn = (): UpstreamCredentials | undefined => this.storedFor(address) ?? credentials;
+    return new Upstream((await this.open(address)).mirror, url, { lending: this.lending, credentials: signIn });
   }
 
   async read(address: Address, ref: string): Promise<string | undefined> {
-    const { mirror, fetching } = await this.open(address);
-    return fetching.runExclusive(() => new Upstream(mirror, address.upstream).read(ref));
+    const { fetching } = await this.open(address);
+    return fetching.runExclusive(async () => (await this.upstreamOf(address)).read(ref));
   }
 
   async readTrunk(repository: Address & Pick<Repository, 'trunk'>): Promise<string> {
@@ -57,6 +75,15 @@ export class Mirrors implements OnApplicationShutdown {
 
   onApplicationShutdown(): void {
     for (const { mirror } of this.opened.values()) mirror.reader.close();
+  }
+
+  private storedFor({ identity, credentials }: Address): UpstreamCredentials | undefined {
+    if (!credentials) return undefined;
+    const text = this.vault.open(credentials, ['upstream', identity]);
+    if (text !== undefined) return JSON.parse(text) as UpstreamCredentials;
+    throw new UpstreamError(
+      "The server's key does not open its stored credentials. Restore the key, or set them again.",
+    );
   }
 
   private async open({ identity }: Address): Promise<Opened> {

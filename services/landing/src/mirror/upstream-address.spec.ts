@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { identityOf, withoutCredentials } from './upstream-address';
+import { withoutCredentials } from '@landfall/contracts';
+import { identityOf } from './upstream-address';
 
 test('knows one upstream under each way of writing it', () => {
   const spellings = [

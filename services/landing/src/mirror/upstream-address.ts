@@ -1,10 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export function withoutCredentials(text: string): string {
-  return text.replace(/(https?:\/\/)[^/\s]*@/g, '$1');
-}
-
 /** The same for every way of writing one upstream's address. Nothing if git would read it as a relative path. */
 export function identityOf(address: string): string | undefined {
   if (address.startsWith('file:///')) return resolve(fileURLToPath(address));

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { NOTES_REF } from '@landfall/contracts';
+import { NOTES_REF, type UpstreamCredentials, withoutCredentials } from '@landfall/contracts';
 import { configEnv, Git, type GitExit } from '@landfall/git';
+import { lend, type Pointers, withoutToken } from './credentials';
 import type { Mirror } from './mirror';
-import { withoutCredentials } from './upstream-address';
 
 /** The upstream could not be reached or read. The message is git's own, and fit to show. */
 export class UpstreamError extends Error {}
@@ -13,6 +13,13 @@ export class UpstreamError extends Error {}
 export interface PushEnding {
   refused: boolean;
   message: string;
+}
+
+interface SignIn {
+  /** The folder in which credentials may be written. */
+  lending: string;
+  /** Throws an `UpstreamError` if there are some that cannot be read. */
+  credentials: () => UpstreamCredentials | undefined;
 }
 
 const ASK_MS = 30_000;
@@ -26,15 +33,17 @@ export function trackingRef(ref: string): string {
   return ref.replace('refs/', 'refs/upstream/');
 }
 
-/** Talks to a repository's upstream, with the credentials of the account that runs Landfall. */
+/** Talks to a repository's upstream, with its own credentials or else those of the account that runs Landfall. */
 export class Upstream {
   private readonly git: Git;
+  private readonly config: Record<string, string>;
 
   constructor(
     private readonly mirror: Mirror,
     private readonly url: string,
+    private readonly signIn: SignIn,
   ) {
-    const config = configEnv({
+    this.config = {
       'remote.upstream.url': url,
       'remote.upstream.fetch': `+refs/*:${trackingRef('refs/*')}`,
       // One whole pack or nothing, so that an interrupted fetch leaves no commit without its trees.
@@ -42,8 +51,8 @@ export class Upstream {
       'fetch.writeCommitGraph': 'true',
       'maintenance.auto': 'false',
       'core.hooksPath': '/dev/null',
-    });
-    this.git = new Git(mirror.directory, { ...accountEnv(), ...config, GIT_DIR: mirror.directory });
+    };
+    this.git = new Git(mirror.directory, { ...accountEnv(), ...configEnv(this.config), GIT_DIR: mirror.directory });
   }
 
   async defaultBranch(): Promise<string | undefined> {
@@ -133,10 +142,20 @@ export class Upstream {
 
   private async attempt(args: string[], patienceMs: number): Promise<GitExit> {
     const signal = AbortSignal.timeout(patienceMs);
-    return this.git.attempt(args, { signal }).catch((error: unknown) => {
-      if (!signal.aborted) throw error;
-      return { code: null, stdout: Buffer.alloc(0), stderr: `No answer in ${patienceMs / 1000} seconds.` };
+    return this.signedIn(args, signal).catch((error: unknown) => {
+      if (!signal.aborted && !(error instanceof UpstreamError)) throw error;
+      const stderr = error instanceof UpstreamError ? error.message : `No answer in ${patienceMs / 1000} seconds.`;
+      return { code: null, stdout: Buffer.alloc(0), stderr };
     });
+  }
+
+  private async signedIn(args: string[], signal: AbortSignal): Promise<GitExit> {
+    const credentials = this.signIn.credentials();
+    if (!credentials) return this.git.attempt(args, { signal });
+    const run = ({ config, env }: Pointers): Promise<GitExit> =>
+      this.git.attempt(args, { signal, env: { ...env, ...configEnv({ ...this.config, ...config }) } });
+    const exit = await lend(this.signIn.lending, this.url, credentials, run);
+    return { ...exit, stderr: withoutToken(exit.stderr, credentials) };
   }
 }
 

@@ -70,7 +70,7 @@ export class Clearance {
   ): Promise<LandingRecord[] | string> {
     const results = await Results.open(transaction, repository.name);
     const gateOf = async (commit = ''): Promise<{ jobs: JobStanding[]; gated?: Gated }> => {
-      const definition = await this.definitions.gateAt(mirror, commit, results.discredited);
+      const definition = await this.definitions.gateAt(mirror, commit, results.discredited, repository.tip);
       const jobs = definition.ok ? await results.standing(definition.data) : [];
       return { jobs, gated: definition.ok ? gatedBy(definition.data, jobs) : undefined };
     };

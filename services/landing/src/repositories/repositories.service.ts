@@ -1,4 +1,4 @@
-import { type Outcome, type Refusal, refuse, step, succeed } from '@landfall/contracts';
+import { type Outcome, type Refusal, refuse, step, succeed, withoutCredentials } from '@landfall/contracts';
 import { Database, log } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { Changes } from '../changes/changes.service';
@@ -6,7 +6,6 @@ import { recordEvents } from '../changes/events';
 import { topics } from '../changes/topics';
 import { Mirrors } from '../mirror/mirrors.service';
 import { UpstreamError } from '../mirror/upstream';
-import { withoutCredentials } from '../mirror/upstream-address';
 import { json } from '../storage/storable';
 import type { Repository, Trouble } from './repository.entity';
 import { lostLandings, pauseForLost } from './rewinds';
@@ -23,16 +22,16 @@ export class Repositories {
   ) {}
 
   async find(name: string): Promise<Outcome<Repository>> {
-    const [repository] = await this.database.sql<Repository>`SELECT * FROM repositories WHERE name = ${name}`;
-    if (repository) return succeed(repository);
+    const repository = await this.read(name);
+    if (repository && !repository.removedAt) return succeed(repository);
     return refuse('not_found', `No repository is registered as ${name}.`, [step(['init'], 'to register this clone')]);
   }
 
-  /** For a name that came from a row, and so must exist. */
+  /** For a name that came from a row, and so must exist, even if it has been removed. */
   async get(name: string): Promise<Repository> {
-    const found = await this.find(name);
-    if (!found.ok) throw new Error(found.error.message);
-    return found.data;
+    const repository = await this.read(name);
+    if (!repository) throw new Error(`No repository is registered as ${name}.`);
+    return repository;
   }
 
   /** Asks the upstream where the trunk is, and records the answer. */
@@ -68,6 +67,10 @@ export class Repositories {
     if (repository.trouble)
       await this.database.sql`UPDATE repositories SET trouble = NULL WHERE name = ${repository.name}`;
     return { ...repository, trouble: null };
+  }
+
+  private async read(name: string): Promise<Repository | undefined> {
+    return (await this.database.sql<Repository>`SELECT * FROM repositories WHERE name = ${name}`)[0];
   }
 }
 

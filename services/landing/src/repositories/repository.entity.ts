@@ -1,4 +1,4 @@
-import type { TrunkView } from '@landfall/contracts';
+import { type RepositoryView, type TrunkView, withoutCredentials } from '@landfall/contracts';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 /** Why nothing can be published just now. Times are in milliseconds since the epoch. */
@@ -14,6 +14,9 @@ export class Repository {
   @PrimaryColumn('text') name!: string;
   @Column('text') upstream!: string;
   @Column('text') identity!: string;
+  /** Sealed. They come with each reading of the row, so every replica follows a rotation. */
+  @Column('bytea', { nullable: true }) credentials!: Buffer | null;
+  @Column('timestamptz', { nullable: true }) credentialsSetAt!: Date | null;
   @Column('text') trunk!: string;
   /** Where the trunk was last seen. The upstream is the authority. */
   @Column('text') tip!: string;
@@ -22,6 +25,11 @@ export class Repository {
   @Column('text', { nullable: true }) paused!: string | null;
   /** Commits that had landed until the trunk was rewound. No standing grant brings one back. */
   @Column('text', { array: true }) dropped!: string[];
+  @Column('timestamptz', { nullable: true }) removedAt!: Date | null;
+}
+
+export function viewOf({ name, upstream, trunk }: Pick<Repository, 'name' | 'upstream' | 'trunk'>): RepositoryView {
+  return { name, upstream: withoutCredentials(upstream), trunk };
 }
 
 export function trunkOf({ trunk, tip }: Repository): TrunkView {

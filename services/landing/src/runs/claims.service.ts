@@ -33,7 +33,7 @@ export class Claims {
         SELECT id FROM runs wanted
         WHERE state = 'queued' AND not_before <= now() AND runs_on <@ ${runner.labels}
           AND (${actor.repositories}::text[] IS NULL OR repository = ANY (${actor.repositories}))
-          AND EXISTS (SELECT FROM runners WHERE instance = ${runner.instance} AND NOT has_left)
+          AND EXISTS (SELECT FROM runners WHERE instance = ${runner.instance} AND NOT has_left AND NOT drained)
           AND NOT EXISTS (
             SELECT FROM runs WHERE state = 'running' AND repository = wanted.repository AND exclusive = wanted.exclusive)
         ORDER BY line_rank, for_author DESC, id LIMIT 1 FOR UPDATE SKIP LOCKED)
@@ -52,6 +52,14 @@ export class Claims {
     if (!z.uuid().safeParse(claim).success) return undefined;
     const [run] = await this.database.sql<Run>`SELECT * FROM runs WHERE claim = ${claim} AND state = 'running'`;
     return run;
+  }
+
+  /** Whether this is a claim on a run of a repository that the actor does not reach. */
+  async isForeign({ repositories }: Actor, claim: string): Promise<boolean> {
+    if (repositories === null) return false;
+    const runs = await this.database
+      .sql`SELECT id FROM runs WHERE claim = ${claim} AND repository <> ALL (${repositories})`;
+    return runs.length > 0;
   }
 
   async renew(claim: string, output?: { tail: string; length: number }): Promise<Run | undefined> {

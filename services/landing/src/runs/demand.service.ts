@@ -64,7 +64,7 @@ export class Demand {
       if (!narrowed || job.result?.tree === definition.tree || Math.random() >= this.settings.auditRate) continue;
       const whole = {
         ...job,
-        key: keyOf(narrowed.wholeStem, job.needs ?? []),
+        key: keyOf(narrowed.wholeStem, job.needs ?? [], job.versions),
         spec: { ...job.spec, stem: narrowed.wholeStem },
       };
       await this.queue(repository, { definition, job: whole }, { ...NOBODY, audits: narrowed.inputs });

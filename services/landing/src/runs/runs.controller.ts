@@ -13,6 +13,7 @@ import { Changes } from '../changes/changes.service';
 import { topics } from '../changes/topics';
 import { timingOf } from '../gates/job-views';
 import { Repositories } from '../repositories/repositories.service';
+import { Secrets } from '../secrets/secrets.service';
 import { type LandingSettings, SETTINGS } from '../settings';
 import { Transfers } from '../snapshots/transfers.service';
 import { Claims } from './claims.service';
@@ -29,6 +30,7 @@ export class RunsController {
     private readonly verdicts: Verdicts,
     private readonly repositories: Repositories,
     private readonly transfers: Transfers,
+    private readonly secrets: Secrets,
     private readonly changes: Changes,
     @Inject(SETTINGS) private readonly settings: LandingSettings,
     @Inject(LIMITS) private readonly limits: Limits,
@@ -52,11 +54,15 @@ export class RunsController {
       () => this.claims.next(actor, input.runner),
       Boolean,
     );
-    return succeed({ assignment: run?.claim ? this.assignmentOf(run, run.claim) : null });
+    if (!run?.claim) return succeed({ assignment: null });
+    const secrets = await this.secrets.reveal(run.repository, run.task.secrets?.given ?? []);
+    if (!secrets.ok) await this.claims.release(run.claim, secrets.error.message);
+    return succeed({ assignment: secrets.ok ? { ...this.assignmentOf(run, run.claim), secrets: secrets.data } : null });
   }
 
   @Handles('runner.fetch')
-  async fetch({ input }: Call<'runner.fetch'>): Answer<'runner.fetch'> {
+  async fetch({ actor, input }: Call<'runner.fetch'>): Answer<'runner.fetch'> {
+    if (await this.claims.isForeign(actor, input.claim)) return outOfReach();
     const run = await this.claims.held(input.claim);
     if (!run) return leaseLost();
     const repository = await this.repositories.get(run.repository);
@@ -67,7 +73,8 @@ export class RunsController {
   }
 
   @Handles('runner.report')
-  async report({ input }: Call<'runner.report'>): Answer<'runner.report'> {
+  async report({ actor, input }: Call<'runner.report'>): Answer<'runner.report'> {
+    if (await this.claims.isForeign(actor, input.claim)) return outOfReach();
     const run = await this.claims.renew(input.claim, input.output);
     if (!run) return leaseLost();
     const stillWanted = async (): Promise<boolean> => {
@@ -81,15 +88,16 @@ export class RunsController {
   }
 
   @Handles('runner.finish')
-  async finish({ input }: Call<'runner.finish'>): Answer<'runner.finish'> {
+  async finish({ actor, input }: Call<'runner.finish'>): Answer<'runner.finish'> {
+    if (await this.claims.isForeign(actor, input.claim)) return outOfReach();
     const run = await this.claims.held(input.claim);
     if (run) await this.verdicts.take(run, input);
     return run || (await this.database.entities.existsBy(Run, { claim: input.claim })) ? succeed({}) : leaseLost();
   }
 
   @Handles('runner.leave')
-  async leave({ input }: Call<'runner.leave'>): Answer<'runner.leave'> {
-    await this.runners.noteLeft(input.instance);
+  async leave({ actor, input }: Call<'runner.leave'>): Answer<'runner.leave'> {
+    if (!(await this.runners.noteLeft(actor, input.instance))) return outOfReach();
     await this.claims.releaseAllOf([input.instance]);
     return succeed({});
   }
@@ -107,6 +115,10 @@ export class RunsController {
       limits: { artifact_bytes, log_end_bytes },
     };
   }
+}
+
+function outOfReach(): Refusal {
+  return refuse('forbidden', 'That belongs to a repository that this token does not reach. Nothing was changed.');
 }
 
 function leaseLost(): Refusal {

@@ -43,9 +43,9 @@ export class ObjectsController {
   }
 
   /** A claim opens its own run's objects, and no others. */
-  private async forRunner({ key, access, claim = '' }: Request): Promise<Admitted | undefined> {
+  private async forRunner({ actor, key, access, claim = '' }: Request): Promise<Admitted | undefined> {
     const run = await this.claims.held(claim);
-    if (!run) return undefined;
+    if (!run || !reaches(actor, run.repository)) return undefined;
     if (access === 'read') {
       const own = [run.snapshot.key, transferKey(run.repository, claim), ...run.task.needs.map((need) => need.key)];
       return own.includes(key) ? {} : undefined;

@@ -8,9 +8,11 @@ import { Run } from '../runs/run.entity';
 import { eventNumbers } from './event-numbers.migration';
 import { firstTables } from './first-tables.migration';
 import { judgments } from './judgments.migration';
+import { secrets } from './secrets.migration';
+import { steering } from './steering.migration';
 
 export const schema: Schema = {
   name: 'landing',
   entities: [Effort, Gate, Intent, Repository, Run, Submission],
-  migrations: [firstTables, judgments, eventNumbers],
+  migrations: [firstTables, judgments, eventNumbers, steering, secrets],
 };

@@ -1,9 +1,20 @@
-import { type Outcome, type Requests, succeed } from '@landfall/contracts';
-import { Database, Handles } from '@landfall/platform';
+import {
+  type Answer,
+  type BoundaryView,
+  type Call,
+  type Outcome,
+  refuse,
+  type Requests,
+  step,
+  succeed,
+} from '@landfall/contracts';
+import { Database, Handles, pageOf } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
-import type { Entry } from '../journal/entry';
+import { type Entry, viewOf } from '../journal/entry';
 import { PolicyTable } from '../policies/policy-table';
 import { contentionFor, leaseLost } from './contention';
+
+type Holder = Entry & { effort: string; live: boolean };
 
 @Controller()
 export class BoundariesController {
@@ -24,4 +35,34 @@ export class BoundariesController {
     const own = holders.find(({ id }) => id === lease);
     return own ? succeed({ fence: own.fence }) : leaseLost();
   }
+
+  @Handles('admin.boundaries')
+  async list({ actor, input }: Call<'admin.boundaries'>): Answer<'admin.boundaries'> {
+    const scope = input.repository === undefined ? actor.repositories : [input.repository];
+    const holders = await this.database.sql<Holder & { total: number }>`
+      SELECT *, true AS live, count(*) OVER () AS total FROM journal
+      WHERE fence IS NOT NULL AND state = 'open' AND until > now() AND (${scope}::text[] IS NULL OR repository = ANY (${scope}))
+      ORDER BY arrival OFFSET ${input.offset} LIMIT ${input.limit}`;
+    return succeed({
+      boundaries: holders.map(boundaryOf),
+      ...pageOf(holders[0]?.total ?? 0, input.offset, holders.length),
+    });
+  }
+
+  /** An entry that has ended can be neither renewed nor shown, and the next holder gets a higher fence. */
+  @Handles('admin.boundaries.break')
+  async break({ input: { repository, effort } }: Call<'admin.boundaries.break'>): Answer<'admin.boundaries.break'> {
+    const broken = await this.database.sql<Holder>`
+      UPDATE journal SET state = 'ended', outcome = 'broken', until = now()
+      WHERE repository = ${repository} AND effort = ${effort} AND fence IS NOT NULL AND state = 'open' AND until > now()
+      RETURNING *, false AS live`;
+    if (broken.length > 0) return succeed({ broken: broken.map(boundaryOf) });
+    return refuse('not_found', `Nothing holds the boundary of ${effort} in ${repository}.`, [
+      step(['admin', 'boundary', 'list'], 'to see what is held'),
+    ]);
+  }
+}
+
+function boundaryOf(holder: Holder): BoundaryView {
+  return { ...viewOf(holder), repository: holder.repository, effort: holder.effort };
 }

@@ -15,7 +15,7 @@ export function contentionFor(verb: string, { boundary }: Policy, holders: Entry
 }
 
 export function leaseLost(): Refusal {
-  return refuse('lease_lost', "This command's lease lapsed, so its late request changed nothing.", [
+  return refuse('lease_lost', "This command's lease lapsed or was broken, so its late request changed nothing.", [
     step(['status'], 'to see where the effort stands'),
   ]);
 }

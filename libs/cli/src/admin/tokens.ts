@@ -1,8 +1,8 @@
 import type { Role, TokenView } from '@landfall/contracts';
+import { everyPage } from '../server/pages';
 import { type Reply, shown } from '../terminal/reply';
 import { headline, paint, table } from '../terminal/style';
-import { connectAsAdmin } from './authority';
-import { everyPage } from './pages';
+import { administer } from './administer';
 
 export interface TokenOptions {
   role: Role;
@@ -12,9 +12,9 @@ export interface TokenOptions {
 }
 
 export async function createToken({ role, name, repo, ttl }: TokenOptions): Promise<Reply> {
-  const admin = await connectAsAdmin();
-  if (!admin.ok) return admin;
-  const made = await admin.data.call('admin.tokens.create', { role, name, repositories: repo, ttl_ms: ttl });
+  const made = await administer((admin) =>
+    admin.call('admin.tokens.create', { role, name, repositories: repo, ttl_ms: ttl }),
+  );
   return shown(made, (token) => [
     headline(`Made a token for ${paint.bold(token.name)} (${token.role}). It is shown only this once.`),
     paint.dim(`  id ${token.id}, expires ${expiryOf(token)}`),
@@ -24,9 +24,7 @@ export async function createToken({ role, name, repo, ttl }: TokenOptions): Prom
 }
 
 export async function listTokens(): Promise<Reply> {
-  const admin = await connectAsAdmin();
-  if (!admin.ok) return admin;
-  const listed = await everyPage('tokens', (page) => admin.data.call('admin.tokens', page));
+  const listed = await administer((admin) => everyPage('tokens', (page) => admin.call('admin.tokens', page)));
   return shown(listed, ({ tokens }) =>
     table(
       tokens.map((token) => [
@@ -42,9 +40,7 @@ export async function listTokens(): Promise<Reply> {
 }
 
 export async function revokeToken(id: string): Promise<Reply> {
-  const admin = await connectAsAdmin();
-  if (!admin.ok) return admin;
-  return shown(await admin.data.call('admin.tokens.revoke', { id }), ({ name, role }) => [
+  return shown(await administer((admin) => admin.call('admin.tokens.revoke', { id })), ({ name, role }) => [
     headline(`Revoked the token of ${paint.bold(name)} (${role}).`),
   ]);
 }

@@ -1,0 +1,65 @@
+import { type Answer, type AuditEntry, type Call, MESSAGE_BYTES, succeed } from '@landfall/contracts';
+import { Database, Handles, pageOf } from '@landfall/platform';
+import { Controller } from '@nestjs/common';
+
+type Row = Omit<AuditEntry, 'at' | 'token_id'> & { at: Date; tokenId: string; total: number };
+
+const PAGE_BYTES = MESSAGE_BYTES * 0.9;
+
+@Controller()
+export class AuditController {
+  constructor(private readonly database: Database) {}
+
+  /** A request that was repeated after `pending` or `unavailable` has several outcomes, of which one is final. */
+  @Handles('admin.audit')
+  async read({ actor, input }: Call<'admin.audit'>): Answer<'admin.audit'> {
+    const { repository, operation, outcome, since, before, offset, limit } = input;
+    const rows = await this.database.sql<Row>`
+      SELECT audit.*, code AS outcome, coalesce(result, '{}') AS result, count(*) OVER () AS total
+      FROM audit LEFT JOIN LATERAL (
+        SELECT code, result FROM audit_outcomes WHERE entry = id ORDER BY code IN ('pending', 'unavailable'), at LIMIT 1) ended ON true
+      WHERE (${actor.repositories}::text[] IS NULL OR repositories <@ ${actor.repositories})
+        AND (${repository}::text IS NULL OR ${repository} = ANY (repositories))
+        AND actor = coalesce(${input.actor}, actor)
+        AND (${operation}::text IS NULL OR starts_with(operation || '.', ${operation} || '.'))
+        AND (${outcome}::text IS NULL OR code = ${outcome} OR ${outcome} = 'refused' AND code NOT IN ('ok', 'pending'))
+        AND at >= coalesce(${since}, at) AND id < coalesce(${before}, id + 1)
+      ORDER BY id DESC OFFSET ${offset} LIMIT ${limit}`;
+    const entries = asManyAsFit(rows.map(viewOf));
+    return succeed({ entries, ...pageOf(rows[0]?.total ?? 0, offset, entries.length) });
+  }
+}
+
+function viewOf({
+  id,
+  at,
+  actor,
+  role,
+  tokenId,
+  operation,
+  repositories,
+  input,
+  relayed,
+  outcome,
+  result,
+}: Row): AuditEntry {
+  return {
+    id,
+    at: at.toISOString(),
+    actor,
+    role,
+    token_id: tokenId,
+    operation,
+    repositories,
+    input,
+    relayed,
+    outcome,
+    result,
+  };
+}
+
+/** A page ends early before it would outgrow a message, or a few large entries could make the log unreadable. */
+function asManyAsFit(entries: AuditEntry[]): AuditEntry[] {
+  let bytes = 0;
+  return entries.filter((entry) => (bytes += Buffer.byteLength(JSON.stringify(entry))) <= PAGE_BYTES);
+}
