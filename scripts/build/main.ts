@@ -11,6 +11,7 @@ const entries = new Map([
   ['landing', { entry: 'services/landing/src/main.ts', profile: server }],
   ['judgment', { entry: 'services/judgment/src/main.ts', profile: server }],
   ['registry', { entry: 'services/registry/src/main.ts', profile: server }],
+  ['analysis', { entry: 'services/analysis/src/main.ts', profile: server }],
   ['publisher', { entry: 'services/publisher/src/main.ts', profile: server }],
   ['gate-runner', { entry: 'services/gate-runner/src/main.ts', profile: server }],
 ]);

@@ -1,3 +1,4 @@
+import { analysisSettings, startAnalysis } from '@landfall/analysis';
 import { limitsFrom } from '@landfall/contracts';
 import { startGateRunner } from '@landfall/gate-runner';
 import { startGateway } from '@landfall/gateway';
@@ -66,6 +67,7 @@ async function startParts(parts: Parts, { home, port, slots, labels, allowedHost
   await parts.addTogether([
     startRegistry(platform),
     startJudgment(platform),
+    startAnalysis(platform, analysisSettings(layout.analysisCache)),
     startPublisher(platform),
     startLanding(platform, { directory: layout.landingCache, encryptionKey, ...landingTuning() }),
   ]);

@@ -8,6 +8,9 @@ import { type GitExit, launchFromShell } from './shells';
 
 export type { GitExit };
 
+/** Every repository has this tree, which holds nothing. */
+export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+
 export interface GitOptions {
   input?: string | Buffer | Readable | { file: string };
   env?: NodeJS.ProcessEnv;

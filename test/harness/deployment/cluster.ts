@@ -16,7 +16,7 @@ const HOST = '127.0.0.1';
 
 export async function cluster(
   site: Site,
-  { slots, env, landingReplicas }: Required<Omit<DeployOptions, 'bundles'>>,
+  { slots, env, landingReplicas, analysis }: Required<Omit<DeployOptions, 'bundles'>>,
 ): Promise<Topology> {
   const backing = await provideBacking();
   const port = await getPort({ host: HOST });
@@ -39,6 +39,7 @@ export async function cluster(
     ...Array.from({ length: landingReplicas }, (_, index) =>
       replica('landing', { LANDFALL_CACHE_DIR: site.cacheFor(`landing-${index}`) }),
     ),
+    ...(analysis ? [replica('analysis', { LANDFALL_CACHE_DIR: site.cacheFor('analysis') }), replica('publisher')] : []),
   ];
   const runner: Replica = {
     service: 'gate-runner',

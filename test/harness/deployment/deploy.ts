@@ -10,9 +10,9 @@ const topologies = { embedded, cluster };
 
 /** Starts Landfall from the built bundles, as real processes on loopback, and returns when it is ready. */
 export async function deploy(mode: Mode, options: DeployOptions = {}): Promise<Deployment> {
-  const { slots = 4, env = {}, landingReplicas = 1 } = options;
+  const { slots = 4, env = {}, landingReplicas = 1, analysis = false } = options;
   const site = new Site(options.bundles);
-  const topology = await topologies[mode](site, { slots, env, landingReplicas });
+  const topology = await topologies[mode](site, { slots, env, landingReplicas, analysis });
   const deployment = new LocalDeployment(mode, site, topology, slots);
   try {
     await topology.start();

@@ -1,7 +1,7 @@
 import type { ObjectStore } from '@landfall/platform/objects';
 import type { Mode } from '../servers';
 
-export type Service = 'gateway' | 'landing' | 'judgment' | 'registry' | 'gate-runner';
+export type Service = 'gateway' | 'landing' | 'judgment' | 'registry' | 'gate-runner' | 'analysis' | 'publisher';
 
 export interface DeployOptions {
   slots?: number;
@@ -9,6 +9,8 @@ export interface DeployOptions {
   env?: NodeJS.ProcessEnv;
   /** Embedded, there is always one. */
   landingReplicas?: number;
+  /** Whether a cluster has analysis and the publisher, which landing does not need. */
+  analysis?: boolean;
   /** The folder of bundles to start, in place of `dist`. */
   bundles?: string;
 }

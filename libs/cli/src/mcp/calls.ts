@@ -26,7 +26,8 @@ export class Calls {
   ) {}
 
   async answer(tool: Tool, input: ToolInput, caller: Caller): Promise<Outcome<unknown>> {
-    const args = argumentsFor(tool, tool.waits ? { ...input, wait: this.shortened(input.wait) } : input);
+    const waits = tool.waits && (tool.waitsUnasked || input.wait !== undefined);
+    const args = argumentsFor(tool, waits ? { ...input, wait: this.shortened(input.wait) } : input);
     const key = JSON.stringify([input.checkout, args]);
     const invocation = this.unanswered.get(key) ?? this.begin(args, input.checkout);
     this.unanswered.delete(key);

@@ -26,6 +26,19 @@ const AGENT_VERBS: Record<string, 'reads' | 'acts' | 'discards'> = {
   'analysis compare': 'reads',
   'analysis handoff': 'acts',
   'analysis export': 'acts',
+  'analysis start': 'acts',
+  'analysis status': 'reads',
+  'analysis runs': 'reads',
+  'analysis cancel': 'discards',
+  'analysis next': 'acts',
+  'analysis ls': 'reads',
+  'analysis search': 'reads',
+  'analysis read': 'reads',
+  'analysis submit': 'acts',
+  'analysis renew': 'acts',
+  'analysis release': 'acts',
+  'analysis transfer': 'acts',
+  'analysis landscape': 'acts',
 };
 
 /** These only shape what a terminal shows. */
@@ -39,6 +52,8 @@ export interface Tool extends Outline {
   input: z.ZodType<ToolInput>;
   /** Its work goes on at the server, and it only waits for that. */
   waits: boolean;
+  /** Like its command, it waits even when it is given no `wait`. */
+  waitsUnasked: boolean;
 }
 
 const text = z.string().refine((value) => !value.includes('\0'), 'Expected text with no NUL character');
@@ -52,9 +67,10 @@ export function toolsOf(outlines: Outline[], longestWaitMs: number): Tool[] {
   return outlines.flatMap((outline) => {
     const effect = AGENT_VERBS[outline.words.join(' ')];
     if (!effect) return [];
+    const waitsUnasked = outline.words[0] !== 'analysis';
     const options = outline.options
       .filter(({ name }) => !TERMINAL_OPTIONS.includes(name))
-      .map((option) => (option.name === 'wait' ? { ...option, meaning: waitMeaning } : option));
+      .map((option) => (option.name === 'wait' && waitsUnasked ? { ...option, meaning: waitMeaning } : option));
     const fields = [...outline.operands, ...options].map((each) => [each.name, schemaOf(each)] as const);
     return {
       ...outline,
@@ -63,6 +79,7 @@ export function toolsOf(outlines: Outline[], longestWaitMs: number): Tool[] {
       annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'discards' },
       input: z.strictObject({ checkout, ...Object.fromEntries(fields) }),
       waits: options.some(({ name }) => name === 'wait'),
+      waitsUnasked,
     };
   });
 }

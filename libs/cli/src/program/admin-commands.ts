@@ -6,6 +6,7 @@ import {
   declareRunnerCommands,
   declareUpkeepCommands,
 } from './admin-server-commands';
+import { declareScheduleCommand } from './analysis-commands';
 import { declare, type Runs } from './declaration';
 import { declareSharingCommands } from './review-commands';
 import { declareTokenCommands } from './token-commands';
@@ -21,4 +22,5 @@ export function declareAdminCommands(program: Command, runs: Runs): void {
   declareBoundaryCommands(admin, runs);
   declareLimitCommands(admin, runs);
   declareUpkeepCommands(admin, runs);
+  declareScheduleCommand(admin, runs);
 }

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 // eslint-disable-next-line @nx/enforce-module-boundaries -- The version is written once, in the root manifest.
 import manifest from '../../../../package.json' with { type: 'json' };
 import { declareAdminCommands } from './admin-commands';
+import { declareAnalysisCommands } from './analysis-commands';
 import { type Runs, withJson, type Work } from './declaration';
 import { declareEffortCommands } from './effort-commands';
 import { declareIntegrationCommands } from './integration-commands';
@@ -46,6 +47,7 @@ export function buildProgram({ choose, print = () => undefined }: Listener = {})
   declareSessionCommands(program.commandsGroup('Running things in a checkout:'), runs);
   declareOwnerCommands(program.commandsGroup('Watching and deciding:'), runs);
   declareRepositoryCommands(program.commandsGroup('Looking after a repository:'), runs);
+  declareAnalysisCommands(program.commandsGroup('Reviewing the code:'), runs);
   declareIntegrationCommands(program.commandsGroup('Connecting agents and shells:'), runs);
   declareServerCommands(program.commandsGroup('Reaching a server:'), runs);
   declareAdminCommands(program, runs);

@@ -3,7 +3,7 @@ import { count, errorCodes, type NextStep, type Outcome, type Refusal, resultOf 
 import { questionLines } from '../judgments/questions';
 import { jobLines } from './jobs';
 import { indented, marks, paint, quoted, table } from './style';
-import { defused, linesOf, plainJson, plainText } from './text';
+import { defused, linesOf, plainJson, plainLine, plainText } from './text';
 
 /** An outcome, and how to put its data to a person. */
 export type Reply = Outcome<unknown> & { view?: () => string[] };
@@ -48,6 +48,7 @@ function refusalLines({ error, data }: Refusal): string[] {
     `${mark} ${first} ${paint.dim(`[${error.code}]`)}`,
     ...indented(rest),
     ...pathLines(data.paths ?? []),
+    ...indented(data.faults?.map(({ at, problem }) => plainLine(`${at}: ${problem}`)) ?? []),
     ...jobLines(data.jobs ?? data.progress?.jobs ?? []),
     ...outputLines(data.failure),
     ...questionLines(data.integration_judgment?.checkpoints ?? data.checkpoints ?? []),

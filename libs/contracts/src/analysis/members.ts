@@ -29,9 +29,11 @@ export const entry = z.discriminatedUnion('kind', [
 ]);
 export type Entry = z.infer<typeof entry>;
 
+export const MOST_ENTRIES = 120;
+
 export const reconciliation = z.strictObject({
   summary: writing(1500).describe('What you compared, and how far the reports agree'),
-  entries: z.array(entry).max(120),
+  entries: z.array(entry).max(MOST_ENTRIES),
 });
 export type Reconciliation = z.infer<typeof reconciliation>;
 

@@ -56,7 +56,7 @@ export const analysisOperations = {
     input: z.strictObject({ run: z.uuid() }),
   },
   'analysis.status': {
-    summary: "Read a run, or a repository's latest. With `wait_ms`, it is `pending` until the run has ended",
+    summary: "Read a run, or a repository's latest. With `wait_ms`, wait up to that long for it to end",
     ...reads,
     input: z.strictObject({ repository: plainName.optional(), run: z.uuid().optional(), wait_ms: briefWaitMs }),
     output: analysisStatus,

@@ -4,6 +4,7 @@ const reads = { effects: ['reads'], boundary: 'none' } as const;
 const session = { effects: ['session'], boundary: 'none' } as const;
 const steers = { effects: ['landing'], boundary: 'none' } as const;
 const administers = { effects: ['server'], boundary: 'none' } as const;
+const analyses = { effects: ['analysis'], boundary: 'none' } as const;
 
 const commands = {
   start: { effects: ['checkout', 'landing', 'project-code'], boundary: 'exclusive', request: 'start' },
@@ -71,6 +72,21 @@ const commands = {
   'admin reviews': reads,
   'admin reviews public': administers,
   'admin reviews private': administers,
+  analysis: reads,
+  'analysis status': reads,
+  'analysis runs': reads,
+  'analysis ls': reads,
+  'analysis search': reads,
+  'analysis read': reads,
+  'analysis start': analyses,
+  'analysis cancel': analyses,
+  'analysis next': analyses,
+  'analysis submit': analyses,
+  'analysis renew': analyses,
+  'analysis release': analyses,
+  'analysis transfer': analyses,
+  'analysis landscape': analyses,
+  'admin analysis': analyses,
 
   up: administers,
   down: administers,

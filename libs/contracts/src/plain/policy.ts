@@ -13,6 +13,8 @@ const LANDFALL_OWNS = {
   checkout: true,
   /** Efforts, gates, submissions and the line. */
   landing: true,
+  /** Runs, their jobs and their reviews. */
+  analysis: true,
   /** The server, its tokens and logins. */
   server: true,
 };

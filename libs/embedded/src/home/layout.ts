@@ -8,6 +8,7 @@ const PLACES = {
   postgres: 'postgres',
   objects: 'objects',
   landingCache: 'cache/landing',
+  analysisCache: 'cache/analysis',
   runnerCache: 'cache/runner',
 };
 

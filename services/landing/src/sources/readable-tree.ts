@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SourceFile, SourceListing } from '@landfall/contracts';
+import { EMPTY_TREE } from '@landfall/git';
 import type { Mirror } from '../mirror/mirror';
 
-const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 const NEVER_READ: Record<string, SourceFile['unread']> = { '120000': 'link', '160000': 'submodule' };
 
 type Listed = SourceListing['files'][number];

@@ -1,0 +1,40 @@
+import { count, search as searchSchema, type Search, type SourceListing } from '@landfall/contracts';
+import { fieldsIn } from '@landfall/reviews';
+import { entriesOf } from '../source/folders';
+import type { FrozenSource } from '../source/frozen-source';
+import { type Beside, inline } from './evidence-text';
+
+const LAYOUT_ROWS = 250;
+const DEEPEST_LAYOUT = 6;
+const MATCHES_SHOWN = 8;
+
+/** The source's folders, as deep as fits on a few screens. */
+export function layoutLines({ files }: SourceListing): string[] {
+  let depth = 1;
+  while (depth < DEEPEST_LAYOUT && entriesOf(files, '', depth + 1).length <= LAYOUT_ROWS) depth++;
+  return entriesOf(files, '', depth).map(({ path, lines, unread, files: held }) => {
+    const size = unread ? `${unread}, not readable` : count(lines ?? 0, 'line');
+    return `${inline(path)} (${held ? `${count(held, 'file')}, ` : ''}${size})`;
+  });
+}
+
+/** Cuts the lines that a value cites, and runs its searches again, so that nobody need take an absence on trust. */
+export async function besideAll(value: unknown, source: FrozenSource): Promise<Beside> {
+  const keyOf = ({ pattern, under }: Search): string => JSON.stringify([pattern, under]);
+  const results = new Map<string, string[]>();
+  for (const field of fieldsIn(value, ['searched'])) {
+    const search = searchSchema.parse(field.value);
+    results.set(keyOf(search), await resultLines(search, source));
+  }
+  return { source: await source.citedIn(value), found: (search) => results.get(keyOf(search)) ?? [] };
+}
+
+async function resultLines(search: Search, source: FrozenSource): Promise<string[]> {
+  const found = await source.search(search);
+  if (!found.ok) return [`  Landfall could not run this search again: ${found.error.message}`];
+  const { matches, whole } = found.data;
+  return [
+    `  Landfall ran this search again, and found ${whole ? '' : 'over '}${count(matches.length, 'line')}.`,
+    ...matches.slice(0, MATCHES_SHOWN).map(({ path, line, text }) => `  ${inline(path)}:${line}| ${text}`),
+  ];
+}

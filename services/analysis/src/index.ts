@@ -1,0 +1,43 @@
+import { type Platform, PlatformModule, type Running, startService } from '@landfall/platform';
+import { Module } from '@nestjs/common';
+import { Briefs } from './briefs/briefs.service';
+import { Claims } from './jobs/claims.service';
+import { JobsController } from './jobs/jobs.controller';
+import { Leases } from './jobs/leases.service';
+import { ReadingController } from './jobs/reading.controller';
+import { Submissions } from './jobs/submissions.service';
+import { Methods } from './methods/methods.service';
+import { Changes } from './runs/changes.service';
+import { Publication } from './runs/publication.service';
+import { RunsController } from './runs/runs.controller';
+import { SchedulesController } from './runs/schedules.controller';
+import { Schedules } from './runs/schedules.service';
+import { Starter } from './runs/starter.service';
+import { Scheduler } from './scheduler.controller';
+import { schema } from './schema';
+import { type AnalysisSettings, SETTINGS } from './settings';
+import { Sources } from './source/sources.service';
+import { Studies } from './studies/studies.service';
+
+export { analysisSettings } from './settings';
+
+@Module({
+  controllers: [RunsController, SchedulesController, JobsController, ReadingController, Scheduler],
+  providers: [
+    ...[Changes, Methods, Sources, Studies],
+    ...[Starter, Schedules, Publication],
+    ...[Briefs, Claims, Leases, Submissions],
+  ],
+})
+class AnalysisModule {}
+
+export function startAnalysis(platform: Platform, settings: AnalysisSettings): Promise<Running> {
+  return startService(
+    {
+      module: AnalysisModule,
+      imports: [PlatformModule.on(platform, schema)],
+      providers: [{ provide: SETTINGS, useValue: settings }],
+    },
+    platform.bus,
+  );
+}

@@ -1,0 +1,4 @@
+export * from './answers';
+export * from './crew';
+export * from './project';
+export * from './pages';
