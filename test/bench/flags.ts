@@ -6,11 +6,16 @@ export function count(text: string): number {
   return Number(text);
 }
 
-/** A command line with the flags that every benchmark takes. */
-export function benchmark(script: string, description: string, changes: number): Command {
+/** A command line with the flag that every benchmark takes. */
+export function hosted(script: string, description: string): Command {
   return new Command(`npm run ${script} --`)
     .description(description)
-    .option('--changes <number>', 'how many changes to land', count, changes)
-    .option('--slots <number>', 'how many jobs may run at once', count, 4)
     .addOption(new Option('--mode <mode>', 'how Landfall runs').choices(modesWith(true)).default('embedded'));
+}
+
+/** And with those of a benchmark that lands changes. */
+export function benchmark(script: string, description: string, changes: number): Command {
+  return hosted(script, description)
+    .option('--changes <number>', 'how many changes to land', count, changes)
+    .option('--slots <number>', 'how many jobs may run at once', count, 4);
 }

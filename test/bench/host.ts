@@ -11,13 +11,13 @@ export interface HostOptions extends DeployOptions {
 
 /** Runs a Landfall with its standard tuning for as long as `use` takes. */
 export async function withLandfall<Result>(
-  { mode, slots, env }: HostOptions,
+  { mode, ...options }: HostOptions,
   use: (deployment: Deployment) => Promise<Result>,
 ): Promise<Result> {
   const servers = mode === 'cluster' ? await startServers() : undefined;
   let deployment: Deployment | undefined;
   try {
-    deployment = await deploy(mode, { slots, env });
+    deployment = await deploy(mode, options);
     return await use(deployment);
   } finally {
     await deployment?.stop();
