@@ -16,7 +16,8 @@ export function OverviewPage(): VNode {
     <Frame title={title}>
       <Opening kicker={`Review of ${identity.repository}`} heading={<Words text={title} />}>
         <p class="byline">
-          {identity.method.title} · commit <code>{shortId(identity.commit)}</code> · {moment(identity.finished_at)}
+          {identity.method.title} · commit <code>{shortId(identity.commit)}</code> · {overview.disposition} ·{' '}
+          {moment(identity.finished_at)}
         </p>
       </Opening>
       <div class="lede">

@@ -25,7 +25,7 @@ export function Cite({ id, titled }: { id: string; titled?: boolean }): VNode {
       </Link>
       {titled && status && status !== 'wired' && status !== 'withdrawn' && [' ', <Status status={status} />]}
       <MarkTags marks={marks} />
-      {superseded && <StandIns id={id} />}
+      {superseded && [' ', <StandIns id={id} />]}
     </span>
   );
 }
@@ -35,8 +35,7 @@ function StandIns({ id }: { id: string }): VNode {
   const ids = useReview().standIns.get(id) ?? [];
   return (
     <span class="instead">
-      {' (now '}
-      <CiteRun ids={ids.slice(0, MOST_STAND_INS)} />
+      (now <CiteRun ids={ids.slice(0, MOST_STAND_INS)} />
       {ids.length > MOST_STAND_INS && ` and ${ids.length - MOST_STAND_INS} more`})
     </span>
   );
