@@ -14,6 +14,10 @@ import { counted } from '../wording';
 export function ReportPage({ analyst, report }: { analyst: string; report: Report }): VNode {
   const review = useReview();
   const records = review.resolver.records.filter((each) => each.analyst === analyst);
+  const howCited = (id: string): string => {
+    const { length } = passagesCiting(review, id);
+    return length > 0 ? `Cited in ${counted(length, 'place')}` : 'Not cited';
+  };
   return (
     <Member member={reportMember(analyst)}>
       <Section id="coverage" heading="Coverage">
@@ -32,8 +36,7 @@ export function ReportPage({ analyst, report }: { analyst: string; report: Repor
               <Prose text={resolved.record.statement} />
               <Marks resolved={resolved} />
               <p class="byline">
-                <Link to={addressOf(resolved)}>All its evidence</Link> Cited in{' '}
-                {counted(passagesCiting(review, resolved.record.id).length, 'place')}
+                <Link to={addressOf(resolved)}>All its evidence</Link> {howCited(resolved.record.id)}
               </p>
             </div>
             <RecordEvidence record={resolved.record} brief />
