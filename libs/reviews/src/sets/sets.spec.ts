@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import type { Draft, Outcome } from '@landfall/contracts';
 import { sampleDraft } from '../sample.fixture';
-import { assembleSet, openSet, setInMemory } from '.';
+import { assembleSet, openSet, setInMemory, unpackFiles } from '.';
 import { type Manifest, sha256 } from './manifest';
 
 type Files = Map<string, Buffer>;
@@ -149,5 +150,15 @@ describe('opening a set', () => {
     });
 
     expect(await openSet(setInMemory(repin(files)))).toMatchObject({ ok: true });
+  });
+
+  // Never make this archive again: it stands for the sets that users already have.
+  it('opens a set that was stored in the first format', async () => {
+    const files = await unpackFiles(readFileSync(new URL('./format-1.fixture.tar.gz', import.meta.url)));
+
+    const { overview, resolver } = dataOf(await openSet(setInMemory(files)));
+
+    expect(overview.title).toBe('A small shop that trusts its callers');
+    expect(resolver.currentFor('ARC-2')).toEqual(['DAT-1']);
   });
 });

@@ -9,11 +9,13 @@ export const GRACE_MS = Symbol('how long an object with no row is spared');
 export const PAGE_PARCELS = 'pages';
 
 const GRACES_BETWEEN_SWEEPS = 5;
+/** No lock guards a page on its way to the gateway. */
+const GRACES_FOR_A_PAGE = 10;
 
 /** Deletes what a failed publication wrote, and the pages that no gateway collected. */
 @Injectable()
 export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly sweeps = new Passes('sweep of reviews', () => this.sweep(Date.now() - this.graceMs));
+  private readonly sweeps = new Passes('sweep of reviews', () => this.sweep(Date.now()));
 
   constructor(
     private readonly database: Database,
@@ -29,11 +31,11 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     return this.sweeps.stop();
   }
 
-  private async sweep(before: number): Promise<void> {
+  private async sweep(now: number): Promise<void> {
     for await (const { key, modified } of this.objects.list(PAGE_PARCELS)) {
-      if (modified.getTime() < before) await this.objects.delete(key);
+      if (modified.getTime() < now - GRACES_FOR_A_PAGE * this.graceMs) await this.objects.delete(key);
     }
-    for (const { repository, review } of await this.abandoned(before)) {
+    for (const { repository, review } of await this.abandoned(now - this.graceMs)) {
       await whileUnpublished(this.database, repository, review, () => deleteSet(this.objects, repository, review));
     }
   }
