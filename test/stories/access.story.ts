@@ -2,44 +2,22 @@ import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { expect, test } from '@jest/globals';
 import { Client } from '@landfall/client';
-import { type Input, operationPath, operations, type Role, uploadKey } from '@landfall/contracts';
+import { type Input, uploadKey } from '@landfall/contracts';
 import { adds, dataOf, inEveryMode, until } from '../harness/story';
+import { roleStories } from './roles/every-operation';
 
 inEveryMode('access', {}, (world) => {
   const clientWith = (token: string) => new Client({ url: world.deployment.url, token });
 
-  test('answers 401 on every route without a token that it knows', async () => {
-    for (const path of [...Object.keys(operations).map(operationPath), '/v1/objects/logs/a/b', '/v1/unknown']) {
-      for (const headers of [{}, { authorization: 'Bearer guess' }] as Record<string, string>[]) {
-        const reply = await fetch(world.deployment.url + path, { headers });
-        expect([path, reply.status]).toEqual([path, 401]);
-        expect(await reply.json()).toMatchObject({ ok: false, error: { code: 'unauthenticated' } });
-      }
-    }
-  });
+  roleStories(world);
 
-  test.each<[Role, string[]]>([
-    ['viewer', ['line']],
-    ['agent', ['line', 'withdraw']],
-    ['owner', ['line', 'withdraw', 'approve']],
-    ['admin', ['line', 'withdraw', 'approve', 'admin.tokens']],
-    ['runner', ['runner.leave']],
-  ])('lets the role %s do its own work and that of the roles below it', async (role, allowed) => {
-    const fleet = await world.fleet();
-    const client = clientWith(await fleet.token(role));
-    const { repository } = fleet;
+  test('refuses to store a secret only if it has no key, as a cluster may not', async () => {
+    const { admin, repository } = await world.fleet();
 
-    const results = await Promise.all([
-      client.call('line', { repository }),
-      client.call('withdraw', { repository, effort: 'a' }),
-      client.call('approve', { repository, approvals: [{ effort: 'a', commit: 'abcdef0' }] }),
-      client.call('admin.tokens', {}),
-      client.call('runner.leave', { instance: randomUUID() }),
-    ]);
+    const stored = await admin.call('admin.secrets.set', { repository, name: 'KEY', secret: 'a value' });
 
-    expect(results.filter((each) => each.ok || each.error.code !== 'forbidden').map(({ verb }) => verb)).toEqual(
-      allowed,
-    );
+    if (world.mode === 'cluster') expect(stored).toBeRefused('invalid_config', 'LANDFALL_ENCRYPTION_KEY');
+    else expect(stored).toSucceed();
   });
 
   test('keeps a token to its repositories', async () => {

@@ -247,7 +247,7 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
     const crew = await Crew.start(fleet);
     const colleague = new CheckedClient({ url: world.deployment.url, token: await fleet.token('agent', 'colleague') });
 
-    expect(await other.api.call('analysis.next', { worker: 'w', run: crew.run })).toBeRefused('no_job');
+    expect(await other.api.call('analysis.next', { worker: 'w', run: crew.run })).toBeRefused('forbidden');
     expect(await other.api.call('analysis.status', { run: crew.run })).toBeRefused('forbidden');
     expect(await other.api.call('analysis.transfer', { review: { repository }, question: 'Why?' })).toBeRefused(
       'forbidden',

@@ -52,6 +52,7 @@ import { Runners } from './runs/runners.service';
 import { RunsController } from './runs/runs.controller';
 import { Verdicts } from './runs/verdicts.service';
 import { Scheduler } from './scheduler.controller';
+import { Handover } from './secrets/handover.service';
 import { SecretsController } from './secrets/secrets.controller';
 import { Secrets } from './secrets/secrets.service';
 import { Vault } from './secrets/vault.service';
@@ -71,7 +72,7 @@ import { SourcesController } from './sources/sources.controller';
   ],
   providers: [
     ...[Changes, Mirrors, Repositories],
-    ...[Addresses, Secrets, Vault],
+    ...[Addresses, Handover, Secrets, Vault],
     ...[Intake, Snapshots, Sweeper, Transfers],
     ...[Efforts, Waiting],
     ...[Definitions, GateKeeper, Gates],

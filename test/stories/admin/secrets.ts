@@ -20,6 +20,13 @@ async function outputOf({ api, repository }: Fleet, effort: string, job: string)
   return run ? dataOf(await api.call('run', { repository, run })).output : '';
 }
 
+function waitsOn({ api, repository }: Fleet, effort: string, reason: string) {
+  return until(async () => {
+    const waiting = await api.call('await', { repository, effort, wait_ms: 0 });
+    return !waiting.ok && waiting.data.progress?.waits_on.includes(reason);
+  });
+}
+
 export function secretStories(world: World): void {
   test('holds a job until its secret is set, gives it to that job alone, masks it, and runs again on a new value', async () => {
     const fleet = await world.fleet(project);
@@ -74,6 +81,25 @@ export function secretStories(world: World): void {
     expect([stage.read('rewritten'), stage.read('lint')]).toEqual(['the real key', 'the real key']);
   });
 
+  test('lets the trunk take back a secret that is not set, after which no waiting gate gets it', async () => {
+    const fleet = await world.fleet(project);
+    const { admin, repository, stage } = fleet;
+    const gate = () => stage.job('deploy', 'true');
+    const [mend] = await fleet.prove(writes('mend', { 'landfall.toml': fleet.config({ gate }) }));
+    await (await fleet.commit(adds('early'))).done('--wait', '0s');
+    expect(dataOf(await admin.call('doctor', { repository })).checks.at(-1)).toMatchObject({
+      check: 'secrets',
+      ok: false,
+    });
+
+    dataOf(await admin.call('accept', { repository, effort: 'mend', commit: await mend.head(), confirmed: true }));
+    dataOf(await setKey(fleet, 'for other jobs now'));
+
+    await waitsOn(fleet, 'early', 'no longer gives it the secret API_KEY');
+    expect(stage.has('given')).toBe(false);
+    dataOf(await fleet.api.call('cancel', { repository, effort: 'early' }));
+  });
+
   test('blames nobody for a secret that will not decrypt, and goes on once it is set again', async () => {
     const fleet = await world.fleet(project);
     const { repository } = fleet;
@@ -86,10 +112,7 @@ export function secretStories(world: World): void {
     const effort = await fleet.commit(adds('a'));
     const proving = fleet.agent.done(effort);
 
-    await until(async () => {
-      const waiting = await fleet.api.call('await', { repository, effort: 'a', wait_ms: 0 });
-      return !waiting.ok && waiting.data.progress?.waits_on.includes('does not open the secret API_KEY');
-    });
+    await waitsOn(fleet, 'a', 'does not open the secret API_KEY');
     expect(fleet.stage.has('given')).toBe(false);
 
     dataOf(await setKey(fleet, 'the real key'));

@@ -8,9 +8,10 @@ import {
   step,
   succeed,
 } from '@landfall/contracts';
-import { Handles } from '@landfall/platform';
+import { Database, Handles } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Briefs } from '../briefs/briefs.service';
+import { inReach, type Run } from '../runs/run';
 import { Claims, type Wish } from './claims.service';
 import { leaseOf } from './job';
 import { Leases } from './leases.service';
@@ -23,6 +24,7 @@ const THE_SERVICE: Actor = { name: 'the model driver', role: 'agent', repositori
 @Controller()
 export class JobsController {
   constructor(
+    private readonly database: Database,
     private readonly claims: Claims,
     private readonly leases: Leases,
     private readonly briefs: Briefs,
@@ -31,6 +33,11 @@ export class JobsController {
 
   @Handles('analysis.next')
   async next({ actor, input }: Call<'analysis.next'>): Answer<'analysis.next'> {
+    const [named] = await this.database.sql<
+      Pick<Run, 'repositories'>
+    >`SELECT repositories FROM runs WHERE id = ${input.run}`;
+    const reached = inReach(actor, named?.repositories ?? []);
+    if (!reached.ok) return reached;
     const job = await this.claim({ ...input, actor });
     if (!job.ok) return job;
     const submit = ['analysis', 'submit', job.data.id, '--file', 'FILE'];

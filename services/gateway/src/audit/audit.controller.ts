@@ -19,7 +19,8 @@ export class AuditController {
       FROM audit LEFT JOIN LATERAL (
         SELECT code, result FROM audit_outcomes WHERE entry = id ORDER BY code IN ('pending', 'unavailable'), at LIMIT 1) ended ON true
       WHERE (${actor.repositories}::text[] IS NULL OR repositories <@ ${actor.repositories})
-        AND (${repository}::text IS NULL OR ${repository} = ANY (repositories))
+        AND (${repository}::text IS NULL OR ${repository} = ANY (repositories)
+          OR operation = 'admin.repositories.add' AND result->>'name' = ${repository})
         AND actor = coalesce(${input.actor}, actor)
         AND (${operation}::text IS NULL OR starts_with(operation || '.', ${operation} || '.'))
         AND (${outcome}::text IS NULL OR code = ${outcome} OR ${outcome} = 'refused' AND code NOT IN ('ok', 'pending'))

@@ -31,16 +31,14 @@ const CHALLENGE = 'Basic realm="Landfall reviews", charset="UTF-8", Bearer';
 /** Serves the pages of reviews. The publisher makes them, and says who may read which. */
 @Controller()
 export class ReviewsController {
-  private readonly strangers: RateLimiterMemory;
+  private readonly strangers = new RateLimiterMemory({ points: 1, duration: 1 });
 
   constructor(
     private readonly admission: Admission,
     private readonly messenger: Messenger,
     private readonly objects: ObjectStore,
-    @Inject(LIMITS) limits: Limits,
-  ) {
-    this.strangers = new RateLimiterMemory({ points: limits.requests_per_second, duration: 1 });
-  }
+    @Inject(LIMITS) private readonly limits: Limits,
+  ) {}
 
   @Get('reviews')
   async withoutSlash(@Res() reply: FastifyReply): Promise<void> {
@@ -76,8 +74,9 @@ export class ReviewsController {
 
   private async admitStranger(address: string): Promise<Outcome<null>> {
     const { consumedPoints, msBeforeNext } = await this.strangers.penalty(address);
-    if (consumedPoints <= this.strangers.points) return succeed(null);
-    const rule = `An address may make ${this.strangers.points} requests a second (${limitVariable('requests_per_second')}).`;
+    const limit = this.limits.requests_per_second;
+    if (consumedPoints <= limit) return succeed(null);
+    const rule = `An address may make ${limit} requests a second (${limitVariable('requests_per_second')}).`;
     return refuse('limit_exceeded', rule, [], { retry_after_ms: msBeforeNext });
   }
 }

@@ -61,7 +61,7 @@ export class Addresses {
     const { trunk, tip } = found.data;
     if (trunk && tip) return succeed({ ...address, trunk, tip });
     const lacks = trunk ? `no branch ${trunk}` : 'no commit on its default branch';
-    return refuse('not_found', `The upstream has ${lacks}. Nothing was registered.`, [
+    return refuse('not_found', `The upstream has ${lacks}. Nothing was changed.`, [
       step(['init'], 'once the trunk has a commit there, or landfall.toml names the right trunk'),
     ]);
   }
@@ -69,6 +69,9 @@ export class Addresses {
   /** New credentials, or another spelling of the same upstream, are taken at any time. The rest needs an empty line. */
   async store(known: Repository, reached: Reached): Promise<Refusal | undefined> {
     const { upstream, identity, credentials, trunk, tip } = reached;
+    // Writing back what was read could undo a rotation that has been made since.
+    const same = upstream === known.upstream && trunk === known.trunk && credentials === known.credentials;
+    if (same && !known.removedAt) return undefined;
     const moves = identity !== known.identity;
     const objection = moves ? await this.objectionToMove(known, reached) : undefined;
     if (objection) return objection;

@@ -15,6 +15,7 @@ import { Controller } from '@nestjs/common';
 import { Definitions } from '../gates/definitions.service';
 import { Mirrors } from '../mirror/mirrors.service';
 import { poolOf } from '../runs/runners.service';
+import { secretVersions } from '../secrets/secrets.service';
 import { Transfers } from '../snapshots/transfers.service';
 import { noticesOf } from './notices';
 import { Repositories } from './repositories.service';
@@ -75,6 +76,17 @@ export class TrunkController {
     return [
       { check: 'trunk configuration', ok: !fault, detail: fault ?? count(jobs.length, 'job') },
       { check: 'runners', ok: !unserved, detail: unserved ?? count(pool.slots, 'slot') },
+      ...(await this.checkSecrets(repository, [...new Set(jobs.flatMap(([, job]) => job.secrets ?? []))])),
     ];
+  }
+
+  private async checkSecrets({ name }: Repository, wanted: string[]): Promise<Check[]> {
+    if (wanted.length === 0) return [];
+    const stored = await secretVersions(this.database, name);
+    const unset = wanted.find((secret) => !stored.has(secret));
+    const detail = unset
+      ? `${unset} is not set: \`landfall admin secret set ${unset}\``
+      : count(wanted.length, 'secret');
+    return [{ check: 'secrets', ok: !unset, detail }];
   }
 }

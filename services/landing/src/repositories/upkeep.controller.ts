@@ -11,7 +11,8 @@ import { viewOf } from './repository.entity';
 
 const KEPT = [
   'Its name, which only the same upstream can take again',
-  'Its landings, events, results, logs and reviews, which return if it is added again',
+  'Its landings, events, results and logs, which return if it is added again',
+  'Its reviews, which can still be read by those who could before',
   'Its entries in the audit log, and the tokens that name it',
   'The upstream, and every clone',
 ];

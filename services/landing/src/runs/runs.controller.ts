@@ -13,7 +13,7 @@ import { Changes } from '../changes/changes.service';
 import { topics } from '../changes/topics';
 import { timingOf } from '../gates/job-views';
 import { Repositories } from '../repositories/repositories.service';
-import { Secrets } from '../secrets/secrets.service';
+import { Handover } from '../secrets/handover.service';
 import { type LandingSettings, SETTINGS } from '../settings';
 import { Transfers } from '../snapshots/transfers.service';
 import { Claims } from './claims.service';
@@ -30,7 +30,7 @@ export class RunsController {
     private readonly verdicts: Verdicts,
     private readonly repositories: Repositories,
     private readonly transfers: Transfers,
-    private readonly secrets: Secrets,
+    private readonly handover: Handover,
     private readonly changes: Changes,
     @Inject(SETTINGS) private readonly settings: LandingSettings,
     @Inject(LIMITS) private readonly limits: Limits,
@@ -55,7 +55,7 @@ export class RunsController {
       Boolean,
     );
     if (!run?.claim) return succeed({ assignment: null });
-    const secrets = await this.secrets.reveal(run.repository, run.task.secrets?.given ?? []);
+    const secrets = await this.handover.secretsFor(run);
     if (!secrets.ok) await this.claims.release(run.claim, secrets.error.message);
     return succeed({ assignment: secrets.ok ? { ...this.assignmentOf(run, run.claim), secrets: secrets.data } : null });
   }

@@ -37,7 +37,6 @@ export class Secrets {
 
   /** All of them or none. They are read as a run is handed out, and are never stored with it. */
   async reveal(repository: string, names: string[]): Promise<Outcome<Record<string, string>>> {
-    if (names.length === 0) return succeed({});
     const rows = await this.database.sql<{ name: string; sealed: Buffer }>`
       SELECT name, sealed FROM secrets WHERE repository = ${repository} AND name = ANY (${names})`;
     const values: [string, string][] = [];
