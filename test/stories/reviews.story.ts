@@ -14,7 +14,7 @@ const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
 /** Its page, and the file itself, are larger than a message. */
 const LONG_SOURCE = `// ${MARKUP}\n${'const filler = "a line of no interest at all";\n'.repeat(6000)}`;
 
-const project = { files: { 'src/mailer.ts': `${mailer.files?.['src/mailer.ts']}${LONG_SOURCE}` } };
+const project = { files: { 'src/mailer.ts': String(mailer.files?.['src/mailer.ts']) + LONG_SOURCE } };
 
 /** Markup in a record, an amendment and the description, and a formula in the profile. */
 const writingMarkup: Script = ({ role, analyst }, sound) => {
@@ -89,6 +89,16 @@ inEveryMode('published reviews', { analysis: true, env: { LANDFALL_GRACE_MS: '50
 
     await admin.must('admin', 'reviews', 'private');
     expect(await statuses(paths, null)).toEqual([401, 401, 401, 401]);
+  });
+
+  test('closes a public repository that is removed', async () => {
+    const { repository: doomed } = await world.fleet();
+    dataOf(await fleet.admin.call('admin.reviews.share', { repository: doomed, public: true }));
+    expect(await statuses([`/reviews/${doomed}/`], null)).toEqual([200]);
+
+    dataOf(await fleet.admin.call('admin.repositories.remove', { repository: doomed }));
+
+    expect(await statuses([`/reviews/${doomed}/`], null)).toEqual([401]);
   });
 
   test('leads from every name of a review to its whole id, and lists the older one too', async () => {

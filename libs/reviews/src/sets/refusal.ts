@@ -1,4 +1,4 @@
-import { type Fault, type Refusal, refuse } from '@landfall/contracts';
+import { count, type Fault, type Refusal, refuse, someOf } from '@landfall/contracts';
 
 /** A refusal must fit in a message, and a fault may quote a file's name. */
 const MOST_FAULTS = 50;
@@ -8,7 +8,8 @@ export function notVerified(what: string, faults: Fault[]): Refusal {
   const shown = faults
     .slice(0, MOST_FAULTS)
     .map(({ at, problem }) => ({ at: at.slice(0, LONGEST_TEXT), problem: problem.slice(0, LONGEST_TEXT) }));
-  const lines = shown.map(({ at, problem }) => `  ${at}: ${problem}`);
-  if (faults.length > shown.length) lines.push(`  and ${faults.length - shown.length} more`);
-  return refuse('not_verified', [what, ...lines].join('\n'), [], { faults: shown });
+  const places = someOf([...new Set(shown.map(({ at }) => at))]);
+  return refuse('not_verified', `${what} It has ${count(faults.length, 'fault')}, at ${places}.`, [], {
+    faults: shown,
+  });
 }

@@ -70,9 +70,10 @@ describe('assembling a set', () => {
     ['a source out of scope', ({ members }) => (members.scope.disposition = 'blocked'), 'The source is blocked'],
     ['a repository that is no name', ({ identity }) => (identity.repository = '../x'), 'identity.repository'],
   ])('refuses %s', (_name, change, words) => {
-    expect(assembleSet(sampleDraft(change))).toMatchObject({
-      error: { code: 'not_verified', message: expect.stringContaining(words) },
-    });
+    const refusal = assembleSet(sampleDraft(change));
+
+    expect(refusal).toMatchObject({ error: { code: 'not_verified' } });
+    expect(JSON.stringify(refusal.data)).toContain(words);
   });
 });
 

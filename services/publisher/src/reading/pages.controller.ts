@@ -11,7 +11,7 @@ import {
   reviewsPath,
   succeed,
 } from '@landfall/contracts';
-import { Handles, ObjectStore, parcelOf } from '@landfall/platform';
+import { Handles, Messenger, ObjectStore, parcelOf } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Catalogue } from '../catalogue.service';
 import { PAGE_PARCELS } from '../publication/sweeper.service';
@@ -37,6 +37,7 @@ const TYPES: Record<string, string> = {
 export class PagesController {
   constructor(
     private readonly objects: ObjectStore,
+    private readonly messenger: Messenger,
     private readonly catalogue: Catalogue,
     private readonly sets: VerifiedSets,
   ) {}
@@ -48,13 +49,19 @@ export class PagesController {
 
     const named = plainName.safeParse(repository).success;
     const refusal = refuseUnlessViewer(reader, repository);
-    if (refusal && !(named && (await this.catalogue.isPublic(repository)))) return refusal;
+    if (refusal && !(named && (await this.isOpenToAll(repository)))) return refusal;
     if (!named) return NO_PAGE;
 
     // Links are relative, so a folder's address must end in a slash.
     if (review === undefined) return succeed({ location: reviewsPath(repository) });
     if (rest.length > 0 || (review !== '' && review !== INDEX)) return this.ofReview(repository, review, rest);
     return this.serve(INDEX, (await renderer()).indexPage(repository, await this.catalogue.list(repository)));
+  }
+
+  /** Removing a repository closes its reviews, and so does a landing service that cannot say whether it was removed. */
+  private async isOpenToAll(repository: string): Promise<boolean> {
+    if (!(await this.catalogue.isPublic(repository))) return false;
+    return (await this.messenger.ask('landings.count', { repository })).ok;
   }
 
   private async repositories(reader: Actor | null): Page {
