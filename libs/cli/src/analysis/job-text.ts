@@ -1,30 +1,6 @@
-import type { Checklist, Job } from '@landfall/contracts';
-import { count, type Outcome, step, succeed } from '@landfall/contracts/plain';
+import type { Job } from '@landfall/contracts';
+import { count, type Outcome, step, withWholeInputs } from '@landfall/contracts/plain';
 import type { Server } from '../server/server';
-
-const CHECKLIST: Record<keyof Checklist, string> = {
-  judge: 'Give a verdict on',
-  answer: 'Answer',
-  cite: 'Cite',
-  keep: 'State again, or lift,',
-};
-
-/** A job as one document. `reaching` says how this driver's worker reads the source and gives its answer. */
-export function jobText(job: Job, reaching: string, inputs: string): string {
-  const checklist = Object.entries(CHECKLIST).flatMap(([key, duty]) => {
-    const ids = job.checklist[key as keyof Checklist];
-    return ids.length > 0 ? [`- ${duty} each of: ${ids.join(', ')}`] : [];
-  });
-  const parts = [
-    job.instructions,
-    ...(checklist.length > 0 ? [`# Checklist\n\n${checklist.join('\n')}`] : []),
-    `# The answer's schema\n\n${JSON.stringify(job.schema)}`,
-    `# An example of its form\n\n${JSON.stringify(job.example)}`,
-    `# How to work\n\n${reaching}`,
-    `# Inputs\n\n${inputs}`,
-  ];
-  return `${parts.join('\n\n')}\n`;
-}
 
 /** How a fleet's agent does a job with the CLI. */
 export function commandsFor({ id, commit, lease, attempts_left }: Job): string {
@@ -63,18 +39,16 @@ export function firstPages({ id, inputs }: Job): string {
     .join('\n');
 }
 
-/** The job, with the rest of every input fetched. */
-export async function withWholeInputs(server: Server, job: Job): Promise<Outcome<Job>> {
-  const inputs: Job['inputs'] = [];
-  for (const input of job.inputs) {
-    let { text, next } = input;
-    while (next !== null) {
-      const page = await server.call('analysis.read', { job: job.id, input: input.name, from: next });
-      if (!page.ok) return page;
-      text += page.data.text;
-      next = page.data.next;
-    }
-    inputs.push({ ...input, text, next });
-  }
-  return succeed({ ...job, inputs });
+/** For a worker whose inputs are files, each under the name that `inputFile` gives it. */
+export function inputFiles({ inputs }: Job, where: string): string {
+  const listing = inputs.map(({ name, about, lines }) => `- ${inputFile(name)}: ${about} (${count(lines, 'line')})`);
+  return `Read each of these files, ${where}, to its end.\n\n${listing.join('\n')}`;
+}
+
+export function inputFile(name: string): string {
+  return `${name}.txt`;
+}
+
+export function wholeJob(server: Server, job: Job): Promise<Outcome<Job>> {
+  return withWholeInputs(job, (page) => server.call('analysis.read', { job: job.id, ...page }));
 }

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Answer, Input, Job } from '@landfall/contracts';
-import { count, type Outcome, refuse, step, succeed } from '@landfall/contracts/plain';
+import { jobText, type Outcome, refuse, step, succeed } from '@landfall/contracts/plain';
 import { headOf } from '@landfall/git';
 import { findPlace } from '../checkout/place';
 import { connect, type Server } from '../server/server';
@@ -12,7 +12,7 @@ import { headline, indented } from '../terminal/style';
 import { linesOf } from '../terminal/text';
 import { Deadline } from '../waiting/deadline';
 import { answerIn } from './answer-file';
-import { commandsFor, firstPages, jobText, withWholeInputs } from './job-text';
+import { commandsFor, firstPages, inputFile, inputFiles, wholeJob } from './job-text';
 
 export interface NextOptions {
   worker: string;
@@ -41,7 +41,7 @@ export async function next({ worker, run, repo, into, lease, wait = 0 }: NextOpt
   if (!claimed.ok || into === undefined)
     return shown(claimed, ({ job }) => linesOf(jobText(job, commandsFor(job), firstPages(job))));
 
-  const whole = await withWholeInputs(server.data, claimed.data.job);
+  const whole = await wholeJob(server.data, claimed.data.job);
   if (!whole.ok) return whole;
   const files = await writeJob(whole.data, resolve(into, whole.data.id));
   return shown(succeed({ ...claimed.data, files }, claimed.next), ({ job }) => [
@@ -112,17 +112,9 @@ async function bytesOf({ file, answer }: SubmitOptions): Promise<Outcome<Uint8Ar
 
 /** Each job has a folder of its own, so that it overwrites nothing, and no worker meets another's inputs there. */
 async function writeJob(job: Job, folder: string): Promise<string[]> {
-  const listing = job.inputs.map(({ name, about, lines }) => `- ${name}.txt: ${about} (${count(lines, 'line')})`);
   const files = [
-    {
-      path: join(folder, 'JOB.md'),
-      text: jobText(
-        job,
-        commandsFor(job),
-        `Read each of these files, beside this one, to its end.\n\n${listing.join('\n')}`,
-      ),
-    },
-    ...job.inputs.map(({ name, text }) => ({ path: join(folder, `${name}.txt`), text })),
+    { path: join(folder, 'JOB.md'), text: jobText(job, commandsFor(job), inputFiles(job, 'beside this one')) },
+    ...job.inputs.map(({ name, text }) => ({ path: join(folder, inputFile(name)), text })),
   ];
   await mkdir(folder, { recursive: true });
   for (const { path, text } of files) await writeFile(path, text);

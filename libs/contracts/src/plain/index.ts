@@ -3,6 +3,7 @@ export * from './address';
 export * from './attestation';
 export * from './command';
 export * from './error-codes';
+export * from './job-text';
 export * from './outcome';
 export * from './policies';
 export * from './policy';
