@@ -1,4 +1,4 @@
-import { type Platform, PlatformModule, type Running, startService } from '@landfall/platform';
+import { Messenger, type Platform, PlatformModule, type Running, startService } from '@landfall/platform';
 import { Module } from '@nestjs/common';
 import { Briefs } from './briefs/briefs.service';
 import { Claims } from './jobs/claims.service';
@@ -7,6 +7,7 @@ import { Leases } from './jobs/leases.service';
 import { ReadingController } from './jobs/reading.controller';
 import { Submissions } from './jobs/submissions.service';
 import { Methods } from './methods/methods.service';
+import { ModelDriver } from './models/driver';
 import { Changes } from './runs/changes.service';
 import { Publication } from './runs/publication.service';
 import { RunsController } from './runs/runs.controller';
@@ -19,6 +20,7 @@ import { type AnalysisSettings, SETTINGS } from './settings';
 import { Sources } from './source/sources.service';
 import { Studies } from './studies/studies.service';
 
+export { modelSettings } from './models/settings';
 export { analysisSettings } from './settings';
 
 @Module({
@@ -31,8 +33,8 @@ export { analysisSettings } from './settings';
 })
 class AnalysisModule {}
 
-export function startAnalysis(platform: Platform, settings: AnalysisSettings): Promise<Running> {
-  return startService(
+export async function startAnalysis(platform: Platform, settings: AnalysisSettings): Promise<Running> {
+  const service = await startService(
     {
       module: AnalysisModule,
       imports: [PlatformModule.on(platform, schema)],
@@ -40,4 +42,8 @@ export function startAnalysis(platform: Platform, settings: AnalysisSettings): P
     },
     platform.bus,
   );
+  if (!settings.models) return service;
+  const driver = new ModelDriver(new Messenger(platform.bus.client()), settings.models);
+  // The driver needs the service, to give its jobs back.
+  return { stop: () => driver.stop().then(() => service.stop()) };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readEnvironment } from '@landfall/platform';
 import { z } from 'zod';
+import { type ModelSettings, modelSettings } from './models/settings';
 
 export const SETTINGS = Symbol('analysis settings');
 
@@ -11,13 +12,13 @@ export interface AnalysisSettings {
   methods: string;
   /** How often stored state is read for what no message announces, such as a run that is out of time. */
   tickMs: number;
-  /** Whether the service has a model that it may call. */
-  hasModel: boolean;
+  /** Without these, it calls no model, and refuses a run that asks for one. */
+  models: ModelSettings | undefined;
 }
 
 /** The bundles are in `dist`, which lies beside `methods`. */
 export function analysisSettings(directory: string): AnalysisSettings {
   const env = readEnvironment({ LANDFALL_ANALYSIS_TICK_MS: z.coerce.number().positive().default(5000) });
   const methods = join(import.meta.dirname, '../methods');
-  return { directory, methods, tickMs: env.LANDFALL_ANALYSIS_TICK_MS, hasModel: false };
+  return { directory, methods, tickMs: env.LANDFALL_ANALYSIS_TICK_MS, models: modelSettings() };
 }

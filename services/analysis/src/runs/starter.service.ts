@@ -88,7 +88,7 @@ export class Starter {
 
   mayUse(actor: Actor, driver: Run['driver']): Outcome<object> {
     if (driver === 'fleet') return succeed({});
-    if (!this.settings.hasModel) {
+    if (!this.settings.models) {
       return refuse(
         'invalid_arguments',
         'The server has no model: an admin names one in LANDFALL_MODEL. Nothing was started.',

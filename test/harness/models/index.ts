@@ -1,0 +1,2 @@
+export * from './model-server';
+export { type Heard, TOKENS } from './wire';
