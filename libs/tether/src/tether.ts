@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 
 /** Sends the child a signal if this process ends before it. */
@@ -17,6 +18,16 @@ export function tetherFolder(folder: string): () => Promise<void> {
   const cancel = afterExit('rm', '-rf', folder);
   return async () => {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    cancel();
+  };
+}
+
+/** As `tetherFolder`, for a folder that holds read-only ones, which only root can empty as they are. */
+export function tetherReadOnlyFolder(folder: string): () => Promise<void> {
+  const removal = ['-c', 'chmod -R u+rwX "$0"; rm -rf "$0"', folder];
+  const cancel = afterExit('/bin/sh', ...removal);
+  return async () => {
+    await once(spawn('/bin/sh', removal, { stdio: 'ignore' }), 'close');
     cancel();
   };
 }

@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { NextOptions, SubmitOptions } from '../analysis/jobs';
 import type { ListOptions, ReadOptions, SearchOptions } from '../analysis/reading';
+import type { WorkOptions } from '../analysis/work/work';
+import type { Words } from '../sessions/child';
 import { declare, duration, integer, type Runs } from './declaration';
 
 const jobs = (): Promise<typeof import('../analysis/jobs')> => import('../analysis/jobs');
@@ -78,6 +80,27 @@ export function declareWorkerCommands(analysis: Command, runs: Runs): void {
   declare(analysis, 'release <job>', 'Give a job back', 'landfall analysis release JOB')
     .option('--why <text>', 'what went wrong, which status shows')
     .action(runs(async (job: string, options: { why?: string }) => (await jobs()).release(job, options)));
+
+  declare(
+    analysis,
+    'work <command...>',
+    'Start a command for each job, in a read-only copy of its source',
+    'landfall analysis work --parallel 3 -- ./reviewer.sh',
+  )
+    .option('--worker <name>', "how each job's worker name begins", 'command')
+    .option('--run <run>', 'only the jobs of this run')
+    .option('--repo <repository>', "only the jobs of this repository (default: this clone's, or outside one any)")
+    .option('--parallel <number>', 'how many jobs to do at once', integer(1, 32), 1)
+    .option('--once', 'do one job, and end')
+    .addOption(
+      new Option('--timeout <duration>', 'how long the command may take each time')
+        .argParser(duration)
+        .default(duration('30m'), '30m'),
+    )
+    .option('--wait <duration>', 'end after this long without a job (default: when no run is working)', duration)
+    .action(
+      runs(async (words: Words, options: WorkOptions) => (await import('../analysis/work/work')).work(words, options)),
+    );
 }
 
 function offsetOption(): Option {

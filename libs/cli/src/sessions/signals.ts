@@ -32,11 +32,20 @@ export function relayToSession({ pid }: ChildProcess): () => void {
 }
 
 /** A shell's background commands ignore SIGINT, and would outlive an interrupted script. The rest get time to tidy up. */
-export async function endStragglers({ pid }: ChildProcess): Promise<void> {
-  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-    for (const end = Date.now() + GRACE_MS; pid && Date.now() < end && signalled(-pid, 0);) await delay(POLL_MS);
-    if (pid) signalled(-pid, signal);
-  }
+export async function endStragglers(child: ChildProcess): Promise<void> {
+  await grace(child);
+  await endGroup(child);
+}
+
+/** Asks the group that a child leads to end, and kills what is left of it soon after. */
+export async function endGroup(child: ChildProcess): Promise<void> {
+  if (!child.pid || !signalled(-child.pid, 'SIGTERM')) return;
+  await grace(child);
+  signalled(-child.pid, 'SIGKILL');
+}
+
+async function grace({ pid }: ChildProcess): Promise<void> {
+  for (const end = Date.now() + GRACE_MS; pid && Date.now() < end && signalled(-pid, 0);) await delay(POLL_MS);
 }
 
 function relay(relays: Relays): () => void {

@@ -84,6 +84,7 @@ const commands = {
   'analysis submit': analyses,
   'analysis renew': analyses,
   'analysis release': analyses,
+  'analysis work': { effects: ['analysis', 'project-code'], boundary: 'none' },
   'analysis transfer': analyses,
   'analysis landscape': analyses,
   'admin analysis': analyses,
