@@ -56,6 +56,9 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
     expect(dataOf(await fleet.api.call('analysis.search', { job, pattern: 'SECRET' })).matches).toEqual([
       { path: odd, line: 1, text: 'secret' },
     ]);
+    expect(
+      dataOf(await fleet.api.call('analysis.search', { job, pattern: 'secret', except: 'docs/' })).matches,
+    ).toEqual([]);
     for (const path of ['logo.png', 'dump.sql', 'link'])
       expect(await fleet.api.call('analysis.read', { job, path })).toBeRefused(
         'invalid_arguments',
@@ -366,6 +369,9 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
     expect(await readFile(claimed.files[0]!, 'utf8')).toContain(
       `landfall analysis submit ${claimed.job.id} --file FILE --check`,
     );
+    expect(
+      (await stranger.print('analysis', 'read', claimed.job.id, 'README.md', 'src/mailer.ts', '--lines', '1')).stdout,
+    ).toMatch(/^===== README.md\n {3}1\| A project.\n===== src.mailer.ts\n {3}1\| import[^]*read --from 2 /);
     await writeFile(file, '{ "disposition": ');
     expect(await stranger.run('analysis', 'submit', claimed.job.id, '--file', file)).toBeRefused(
       'invalid_output',

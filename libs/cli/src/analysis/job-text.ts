@@ -7,13 +7,16 @@ export function commandsFor({ id, commit, lease, attempts_left }: Job): string {
   const line = (words: string[], why: string): string => `    ${step(['analysis', ...words], why).command}   # ${why}`;
   const reading = [
     line(['ls', id, 'FOLDER'], 'add --deep for every file below it'),
-    line(['search', id, 'PATTERN'], 'a POSIX extended regular expression, in any case; add --under PATH'),
-    line(['read', id, 'PATH'], 'with line numbers; add --from N and --lines N'),
+    line(
+      ['search', id, 'PATTERN'],
+      'a POSIX extended regular expression, in any case; add --under PATH or --except PATH',
+    ),
+    line(['read', id, 'PATH'], 'with line numbers; name several paths, or add --from N and --lines N'),
   ];
   return [
     ...(commit
       ? [
-          'Read the source only with these commands, and not from any checkout, which may differ from it.',
+          'Read the source only with these commands, and not from any checkout, which may differ from it. Long output comes in pages, each ending with the command for the next.',
           '',
           ...reading,
           '',

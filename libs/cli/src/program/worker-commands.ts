@@ -44,6 +44,7 @@ export function declareWorkerCommands(analysis: Command, runs: Runs): void {
     "landfall analysis search JOB 'retry|backoff' --under src",
   )
     .option('--under <path>', 'only this folder or file')
+    .option('--except <path>', 'leave out this folder or file')
     .addOption(offsetOption())
     .action(
       runs(async (job: string, pattern: string, options: SearchOptions) =>
@@ -53,17 +54,15 @@ export function declareWorkerCommands(analysis: Command, runs: Runs): void {
 
   declare(
     analysis,
-    'read <job> [path]',
-    "Read a file of a job's source, with line numbers, or one of its inputs",
+    'read <job> [paths...]',
+    "Read files of a job's source, with line numbers, or one of its inputs",
     'landfall analysis read JOB src/main.ts --from 40',
   )
     .option('--input <name>', 'read this input, and not a file')
     .option('--from <number>', 'the first line', integer(1))
     .option('--lines <number>', 'at most this many', integer(1))
     .action(
-      runs(async (job: string, path: string | undefined, options: ReadOptions) =>
-        (await reading()).read(job, path, options),
-      ),
+      runs(async (job: string, paths: string[], options: ReadOptions) => (await reading()).read(job, paths, options)),
     );
 
   declare(analysis, 'submit <job>', 'Answer a job', 'landfall analysis submit JOB --file answer.json --check')

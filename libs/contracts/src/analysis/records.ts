@@ -24,13 +24,14 @@ export const citation = z.strictObject({
 });
 export type Citation = z.infer<typeof citation>;
 
-export const citations = z.array(citation).max(6);
+export const citations = z.array(citation).max(8);
 
 export const search = z.strictObject({
   pattern: writing(200)
     .regex(/^.*$/, 'must be one line')
     .describe('A POSIX extended regular expression, matched whatever the case'),
   under: sourcePath.optional().describe('A folder or a file. Without it, the whole source'),
+  except: sourcePath.optional().describe('A folder or a file to leave out'),
 });
 export type Search = z.infer<typeof search>;
 
@@ -41,10 +42,15 @@ export const sourceRecord = z.strictObject({
   id: itemId,
   kind: recordKind,
   status: recordStatus,
+  fault: z.boolean().optional().describe('True if it states something that can do harm, whatever its kind and status'),
   title: writing(120),
   statement: writing(1200),
   citations,
-  searched: z.array(search).max(6).optional().describe('Where an absence was looked for'),
+  searched: z
+    .array(search)
+    .max(6)
+    .optional()
+    .describe('The searches behind an absence, or behind an all, an only or a never'),
 });
 export type SourceRecord = z.infer<typeof sourceRecord>;
 

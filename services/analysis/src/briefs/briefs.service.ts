@@ -2,9 +2,8 @@ import { type Job, type Outcome, succeed } from '@landfall/contracts';
 import { Database } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
 import { attemptsLeft, type Held, leaseOf } from '../jobs/job';
-import { schemaFor } from '../plan/answers';
+import { publishedSchemaFor } from '../plan/answers';
 import { checklistFor } from '../plan/checklist';
 import { historyOf } from '../runs/progress';
 import { Sources } from '../source/sources.service';
@@ -40,7 +39,7 @@ export class Briefs {
       ...{ role: job.role, analyst: job.analyst, round: job.round },
       instructions: [task, ...texts.map(({ text }) => text.trim())].join('\n\n'),
       contracts,
-      schema: z.toJSONSchema(schemaFor(job)),
+      schema: publishedSchemaFor(job),
       example: exampleFor(job),
       inputs: firstPagesOf(inputs.data),
       checklist: checklistFor(job, history),

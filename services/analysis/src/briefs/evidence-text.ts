@@ -21,15 +21,15 @@ export function citationLines(citations: Citation[] = [], { source }: Beside = {
 }
 
 export function recordLines({ record, marks }: ResolvedRecord, beside: Beside = {}, prefix = ''): string[] {
-  const { id, kind, status, title, statement, citations, searched = [] } = record;
+  const { id, kind, status, fault, title, statement, citations, searched = [] } = record;
   return [
-    `## ${prefix}${id} (${kind}, ${status}): ${inline(title)}`,
+    `## ${prefix}${id} (${kind}, ${status}${fault ? ', a fault' : ''}): ${inline(title)}`,
     `Says: ${inline(statement)}`,
     ...marks
       .filter((mark) => mark.kind !== 'withdrawn')
       .map(({ kind, by, text }) => `Marked ${kind}${by ? ` (${prefix}${by})` : ''}: ${inline(text)}`),
     ...searched.flatMap((search) => [
-      `Searched ${inline(search.under ?? 'everything')} for: ${search.pattern}`,
+      `Searched ${inline(search.under ?? 'everything')}${search.except ? `, except ${inline(search.except)},` : ''} for: ${search.pattern}`,
       ...(beside.found?.(search) ?? []),
     ]),
     ...citationLines(citations, beside),

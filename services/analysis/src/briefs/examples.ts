@@ -29,6 +29,7 @@ const EXAMPLES: Examples = {
         id: 'OPS-1',
         kind: 'route',
         status: 'wired',
+        fault: true,
         title: 'A send that times out is repeated',
         statement:
           '`send` tries three times after any error. After a timeout the first mail may have arrived, so a reader can get two.',

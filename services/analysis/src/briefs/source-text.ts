@@ -1,18 +1,16 @@
 import { count, search as searchSchema, type Search, type SourceListing } from '@landfall/contracts';
 import { fieldsIn } from '@landfall/reviews';
-import { entriesOf } from '../source/folders';
+import { outlineOf } from '../source/folders';
 import type { FrozenSource } from '../source/frozen-source';
 import { type Beside, inline } from './evidence-text';
 
 const LAYOUT_ROWS = 250;
-const DEEPEST_LAYOUT = 6;
+
 const MATCHES_SHOWN = 8;
 
 /** The source's folders, as deep as fits on a few screens. */
 export function layoutLines({ files }: SourceListing): string[] {
-  let depth = 1;
-  while (depth < DEEPEST_LAYOUT && entriesOf(files, '', depth + 1).length <= LAYOUT_ROWS) depth++;
-  return entriesOf(files, '', depth).map(({ path, lines, unread, files: held }) => {
+  return outlineOf(files, LAYOUT_ROWS).map(({ path, lines, unread, files: held }) => {
     const size = unread ? `${unread}, not readable` : count(lines ?? 0, 'line');
     return `${inline(path)} (${held ? `${count(held, 'file')}, ` : ''}${size})`;
   });
@@ -20,7 +18,7 @@ export function layoutLines({ files }: SourceListing): string[] {
 
 /** Cuts the lines that a value cites, and runs its searches again, so that nobody need take an absence on trust. */
 export async function besideAll(value: unknown, source: FrozenSource): Promise<Beside> {
-  const keyOf = ({ pattern, under }: Search): string => JSON.stringify([pattern, under]);
+  const keyOf = ({ pattern, under, except }: Search): string => JSON.stringify([pattern, under, except]);
   const results = new Map<string, string[]>();
   for (const field of fieldsIn(value, ['searched'])) {
     const search = searchSchema.parse(field.value);

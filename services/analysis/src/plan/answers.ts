@@ -69,3 +69,14 @@ export type Answer<Role extends WorkerRole> = Role extends 'analyst'
 export function schemaFor({ role, round }: Step): z.ZodType {
   return (round === 1 ? FIRST : LATER)[role];
 }
+
+/** As a worker is shown it. The patterns that only keep text from being blank or unprintable would bury the rest. */
+export function publishedSchemaFor(step: Step): Record<string, unknown> {
+  return z.toJSONSchema(schemaFor(step), {
+    override({ jsonSchema }): void {
+      if (jsonSchema.type !== 'string' || jsonSchema.maxLength === undefined) return;
+      delete jsonSchema.pattern;
+      delete jsonSchema.allOf;
+    },
+  });
+}

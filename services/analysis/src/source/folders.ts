@@ -29,3 +29,25 @@ export function entriesOf(files: SourceFile[], folder: string, depth: number): F
   }
   return [...entries.values()];
 }
+
+/** The whole source in about so many rows. The folders that hold the most are opened first, as far as there is room. */
+export function outlineOf(files: SourceFile[], rows: number): FolderEntry[] {
+  const held = new Map<string, SourceFile[]>([['', files]]);
+  const outline: FolderEntry[] = [];
+  const closed: FolderEntry[] = [{ path: '', bytes: 0, lines: 0, unread: null }];
+  for (let folder = closed.pop(); folder; folder = closed.pop()) {
+    const { path } = folder;
+    const within = (held.get(path) ?? []).filter((file) => file.path.startsWith(path));
+    const entries = entriesOf(within, tidied(path), 1);
+    if (path && outline.length + closed.length + entries.length > rows) {
+      outline.push(folder);
+      continue;
+    }
+    for (const entry of entries) {
+      (entry.files ? closed : outline).push(entry);
+      held.set(entry.path, within);
+    }
+    closed.sort((one, other) => (one.lines ?? 0) - (other.lines ?? 0));
+  }
+  return outline.sort((one, other) => (one.path < other.path ? -1 : 1));
+}

@@ -50,9 +50,9 @@ export class FrozenSource {
     return new Map((await this.filesCitedIn(value)).map(({ path, text }) => [path, sourceLines(text)]));
   }
 
-  async search({ pattern, under }: Search, tree = this.listing.tree): ReturnType<typeof grep> {
+  async search({ pattern, under, except }: Search, tree = this.listing.tree): ReturnType<typeof grep> {
     if (under && this.under(under).length === 0) return refuse('not_found', `The source has nothing at ${under}.`);
-    return grep(this.git, tree, { pattern, under: tidied(under) });
+    return grep(this.git, tree, { pattern, under: tidied(under), except: tidied(except) });
   }
 
   /** Why a search cannot be run. Trying it on an empty tree costs the same for any source. */

@@ -6,7 +6,7 @@ export type Match = Output<'analysis.search'>['matches'][number];
 
 const LONGEST_MS = 10_000;
 const MOST_OUTPUT_BYTES = 4 * 1024 * 1024;
-const MATCH_CHARACTERS = 160;
+const MATCH_CHARACTERS = 240;
 /** The C library unrolls counted repeats, so that a short pattern can ask for gigabytes. */
 const MOST_REPEATS = 2000;
 
@@ -14,7 +14,7 @@ const MOST_REPEATS = 2000;
 export async function grep(
   git: Git,
   tree: string,
-  { pattern, under }: Search,
+  { pattern, under, except }: Search,
 ): Promise<Outcome<{ matches: Match[]; whole: boolean }>> {
   const counts = [...pattern.matchAll(/(?<!\\)\{([\d,]+)\}/g)].map(([, range = '']) =>
     Math.max(1, ...range.split(',').map(Number)),
@@ -24,13 +24,14 @@ export async function grep(
   }
   const signal = AbortSignal.timeout(LONGEST_MS);
   try {
-    const args = ['grep', '--text', '-z', '-n', '-i', '-E', '-e', pattern, tree, '--', ...(under ? [under] : [])];
+    const places = [...(under ? [`:(literal)${under}`] : []), ...(except ? [`:(literal,exclude)${except}`] : [])];
+    const args = ['grep', '--text', '-z', '-n', '-i', '-E', '-e', pattern, tree, '--', ...places];
     const { head, whole } = await headOf(git.stream(args, { signal }), MOST_OUTPUT_BYTES);
     const matches = [...head.toString().matchAll(/([^\0]*)\0(\d+)\0([^\n]*)\n/gy)].map(
       ([, name = '', line, text = '']) => ({
         path: name.slice(`${tree}:`.length),
         line: Number(line),
-        text: clipped(text.trim(), MATCH_CHARACTERS),
+        text: clipped(text.replace(/\s+/g, ' ').trim(), MATCH_CHARACTERS),
       }),
     );
     return succeed({ matches, whole });

@@ -76,7 +76,7 @@ export class Sources implements OnApplicationShutdown {
   private async open({ id, repository }: Address): Promise<FrozenSource> {
     const keys = sourceKeys(repository, id);
     const folder = this.folderOf(id);
-    const git = Git.isolated(folder, { GIT_DIR: folder, GIT_LITERAL_PATHSPECS: '1' });
+    const git = Git.isolated(folder, { GIT_DIR: folder });
     await mkdir(folder, { recursive: true });
     await git.run(['init', '--bare', '--quiet', '--template=']);
     await unpack(git, await this.stored(keys.pack));

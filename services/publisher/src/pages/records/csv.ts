@@ -9,6 +9,7 @@ export function recordsCsv(review: Review): string {
     analyst,
     kind: record.kind,
     status: record.status,
+    fault: record.fault ? 'yes' : '',
     verdict: verdicts.get(record.id)?.verdict ?? '',
     marks: marks.map(({ kind, by }) => (by ? `${kind} (${by})` : kind)).join(', '),
     in_its_place: resolver.currentFor(record.id).join(', '),
@@ -16,7 +17,9 @@ export function recordsCsv(review: Review): string {
     statement: record.statement,
     citations: record.citations.map(({ path, from, to }) => `${path}:${from}-${to}`).join(', '),
     searched: (record.searched ?? [])
-      .map(({ pattern, under }) => (under ? `${pattern} in ${under}` : pattern))
+      .map(({ pattern, under, except }) =>
+        [pattern, under && `in ${under}`, except && `except ${except}`].filter(Boolean).join(' '),
+      )
       .join(', '),
     cited_by: passagesCiting(review, record.id)
       .map(({ place }) => place)

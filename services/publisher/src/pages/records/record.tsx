@@ -10,12 +10,13 @@ import { Excerpts } from '../source/excerpts';
 
 /** A record's id, status, kind, verdict and marks, in one line. */
 export function Standing({ resolved }: { resolved: ResolvedRecord }): VNode {
-  const { id, kind, status } = resolved.record;
+  const { id, kind, status, fault } = resolved.record;
   const verdict = useReview().verdicts.get(id)?.verdict;
   return (
     <p class="label">
       <span class="id">{id}</span> {status !== 'withdrawn' && <Status status={status} />}{' '}
       <span title={KINDS[kind]}>{kind}</span>
+      {fault && [' · ', <strong>a fault</strong>]}
       {verdict && ` · judged ${verdict}`}
       <MarkTags marks={resolved.marks} />
     </p>
@@ -62,9 +63,14 @@ function Searches({ searched }: { searched: Search[] }): VNode {
     <figure class="exhibit">
       <figcaption>Where the analyst searched</figcaption>
       <ul class="searches">
-        {searched.map(({ pattern, under }) => (
+        {searched.map(({ pattern, under, except }) => (
           <li>
             <code>{pattern}</code> in {under ? <Path path={under} /> : 'the whole source'}
+            {except && (
+              <>
+                , except <Path path={except} />
+              </>
+            )}
           </li>
         ))}
       </ul>
