@@ -77,6 +77,17 @@ inEveryMode('an analysis under faults', { analysis: true, env, expectsFaults: tr
     expect((await pageOf(fleet, `${old}/`)).status).toBe(200);
   });
 
+  test('lets a run that keeps failing to publish be cancelled', async () => {
+    const fleet = await world.fleet(mailer);
+    const unjam = await jamPointers();
+    const crew = await Crew.start(fleet);
+    await crew.work();
+    await failsToPublish(crew);
+
+    expect(await fleet.api.call('analysis.cancel', { run: crew.run })).toMatchObject({ data: { state: 'stopped' } });
+    await unjam();
+  });
+
   test('points at the later of two racing runs, whichever finishes last, and keeps both', async () => {
     const fleet = await world.fleet(mailer);
     for (const race of ['together', 'the earlier last']) {

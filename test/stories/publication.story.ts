@@ -87,6 +87,45 @@ inEveryMode('publication', {}, (world) => {
     expect(await fleet.upstream.landed()).toEqual(['a']);
   });
 
+  test('sends no push again while the line is paused, and follows a trunk that is renamed with a push in doubt', async () => {
+    const fleet = await world.fleet();
+    const { repository, upstream } = fleet;
+    const [effort] = await fleet.prove(adds('a'));
+    await upstream.hook('post-receive', 'while read old new ref; do git update-ref "$ref" "$old"; done');
+    await fleet.submit(effort);
+    await fleet.waitsOn(effort, /did not move the trunk/);
+    dataOf(await fleet.admin.call('line.pause', { repository }));
+    const trouble = async () =>
+      JSON.stringify(await world.query('SELECT trouble FROM landing.repositories WHERE name = $1', [repository]));
+    await upstream.git.run(['branch', '--move', 'main', 'next']);
+    await until(async () => (await trouble()).includes('no branch main'));
+    await upstream.hook('post-receive', null);
+
+    expect(await fleet.admin.call('admin.repositories.update', { repository, trunk: 'next' })).toSucceed();
+    expect(await effort.cli.run('await', '--wait', '1s')).toBeRefused('pending');
+    expect(await upstream.landed()).toEqual([]);
+
+    dataOf(await fleet.admin.call('line.resume', { repository }));
+    expect(await effort.outcome()).toSucceed();
+    expect(await upstream.landed()).toEqual(['a']);
+  });
+
+  test('takes no landing of a former trunk for lost when the new one is rewound', async () => {
+    const fleet = await world.fleet();
+    const { repository, upstream } = fleet;
+    const start = await upstream.head();
+    const later = await upstream.git.run(['commit-tree', '-p', start, '-m', 'Later', `${start}^{tree}`]);
+    await upstream.git.run(['update-ref', 'refs/heads/next', later]);
+    const effort = await fleet.land(adds('a'));
+    dataOf(await fleet.admin.call('admin.repositories.update', { repository, trunk: 'next' }));
+
+    await upstream.git.run(['update-ref', 'refs/heads/next', start]);
+
+    expect(await fleet.api.call('trunk', { repository })).toMatchObject({ data: { commit: start } });
+    expect((await fleet.line()).notices).toEqual([]);
+    expect(await effort.outcome()).toSucceed();
+  });
+
   test('waits out an upstream that has gone missing', async () => {
     const fleet = await world.fleet();
     const [effort] = await fleet.prove(adds('a'));

@@ -61,6 +61,49 @@ inEveryMode('recovery', options, (world) => {
     expect(await fleet.cli.run('verify')).toSucceed();
   });
 
+  test('leaves a landing that a later release began for that release to finish', async () => {
+    const fleet = await world.fleet();
+    const [effort] = await fleet.prove(adds('a'));
+    const recordAs = (version: number) =>
+      world.query(
+        "UPDATE landing.submissions SET landing = jsonb_set(landing, '{version}', $2) WHERE repository = $1",
+        [fleet.repository, version],
+      );
+    await dieIn(
+      fleet,
+      'pre-receive',
+      'exit 1',
+      () => fleet.submit(effort),
+      () => recordAs(3),
+    );
+    await world.deployment.restart();
+
+    await (await world.fleet()).land(adds('elsewhere'));
+    expect(await fleet.upstream.landed()).toEqual([]);
+
+    await recordAs(2);
+    expect(await effort.outcome()).toSucceed();
+  });
+
+  test('packs a commit again if the trunk that it was packed on is gone', async () => {
+    const fleet = await world.fleet({ gate: (stage) => stage.job('test', CHECK, 'runs_on = ["late"]') });
+    const start = await fleet.upstream.head();
+    const effort = await fleet.commit(adds('a'));
+    await fleet.upstream.push({ 'mistake.txt': '' });
+    await fleet.api.call('trunk', { repository: fleet.repository });
+    expect(await effort.done('--wait', '0s')).toBeRefused('pending');
+    await until(
+      async () => (await world.query('SELECT FROM landing.runs WHERE repository = $1', [fleet.repository])).length > 0,
+    );
+    await fleet.upstream.git.run(['update-ref', 'refs/heads/main', start]);
+    await fleet.api.call('trunk', { repository: fleet.repository });
+    await world.wipeMirrors();
+    const runner = await world.deployment.addRunner({ labels: ['late'] });
+
+    expect(await until(async () => (await effort.done('--wait', '2s')).ok)).toBe(true);
+    await runner.stop();
+  });
+
   test('keeps a retained landing through a restart, for a replica that has never seen it', async () => {
     const fleet = await world.fleet(watchingPlan);
     const { effort, receipt } = await fleet.stopAtPlan();

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { Git } from './git';
+import { EMPTY_TREE, Git } from './git';
 
 const folder = mkdtempSync(join(tmpdir(), "landfall git's "));
 beforeAll(() => Git.isolated(folder).run(['init', '--quiet']));
@@ -47,4 +47,21 @@ describe.each([
     });
     await expect(git.run(['log', 'a\0b'])).rejects.toThrow(/null bytes|NUL/);
   });
+});
+
+test('does not take a failure of git for an answer about ancestry', async () => {
+  const git = Git.isolated(folder);
+  const write = (parents: string) =>
+    git.run(['hash-object', '-t', 'commit', '-w', '--stdin'], {
+      input: `tree ${EMPTY_TREE}\n${parents}author A <a@example.com> 1 +0000\ncommitter A <a@example.com> 1 +0000\n\n`,
+    });
+  const root = await write('');
+  const child = await write(`parent ${root}\n`);
+  writeFileSync(join(folder, 'git'), '#!/bin/sh\nkill -9 $$\n', { mode: 0o755 });
+  const killed = new Git(folder, { PATH: folder });
+
+  expect(
+    await Promise.all([git.isAncestor(root, child), git.isAncestor(child, root), git.isAncestor('1'.repeat(40), root)]),
+  ).toEqual([true, false, false]);
+  await expect(killed.isAncestor(root, child)).rejects.toThrow('merge-base failed');
 });

@@ -106,8 +106,13 @@ export class Git {
     return spawn('git', args, { cwd: this.directory, env: env ? { ...this.env, ...env } : this.env, signal });
   }
 
+  /** A commit that is not here is no ancestor. A git that fails for any other reason has not said no. */
   async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
-    return (await this.attempt(['merge-base', '--is-ancestor', ancestor, descendant])).code === 0;
+    const args = ['merge-base', '--is-ancestor', ancestor, descendant];
+    const exit = await this.attempt(args);
+    if (exit.code === 0 || exit.code === 1) return exit.code === 0;
+    if (exit.code === 128 && !((await this.hasCommit(ancestor)) && (await this.hasCommit(descendant)))) return false;
+    throw new GitError(args, exit);
   }
 
   async hasCommit(commit: string): Promise<boolean> {

@@ -1,5 +1,5 @@
-import type { Draft, Stop } from '@landfall/contracts';
-import { Database, log, Messenger, ObjectStore, sendAsParcel } from '@landfall/platform';
+import type { Draft, Outcome, Stop } from '@landfall/contracts';
+import { Database, faultIn, log, Messenger, ObjectStore, sendAsParcel } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { Sources } from '../source/sources.service';
 import { Changes, RUNS } from './changes.service';
@@ -18,18 +18,16 @@ export class Publication {
   ) {}
 
   async publish(run: Review): Promise<void> {
-    const draft = await this.draftOf(run);
-    const outcome = await sendAsParcel(this.objects, `transfers/${run.repository}`, draft, (parcel) =>
-      this.messenger.ask('review.publish', parcel),
-    );
+    const outcome = await this.send(run).catch((error: unknown) => faultIn('the publication of a run', error));
     if (!outcome.ok && outcome.error.code !== 'not_verified') {
       await this.database.sql`UPDATE runs SET trouble = ${outcome.error.message} WHERE id = ${run.id}`;
       return;
     }
     if (outcome.ok) {
+      // Even if it was cancelled meanwhile: the review is there for all to read.
       await this.database.sql`
-        UPDATE runs SET state = 'published', review = ${outcome.data.review}, ended_at = clock_timestamp()
-        WHERE id = ${run.id} AND state = 'publishing'`;
+        UPDATE runs SET state = 'published', stop = NULL, review = ${outcome.data.review}, ended_at = clock_timestamp()
+        WHERE id = ${run.id} AND review IS NULL`;
     } else {
       log.error({ run: run.id, faults: outcome.data.faults }, 'The publisher refused a run');
       const stop: Stop = {
@@ -39,6 +37,12 @@ export class Publication {
       await stopRun(this.database, run, stop);
     }
     this.changes.announce(RUNS);
+  }
+
+  private async send(run: Review): Promise<Outcome<{ review: string }>> {
+    return sendAsParcel(this.objects, `transfers/${run.repository}`, await this.draftOf(run), (parcel) =>
+      this.messenger.ask('review.publish', parcel),
+    );
   }
 
   private async draftOf(run: Review): Promise<Draft> {

@@ -63,9 +63,9 @@ export class RunsController {
       return refuse('forbidden', `${found.data.startedBy} started that run, so only they or an owner may cancel it.`);
     }
     await this.database.transaction(async (transaction) => {
-      // Once it has gone to the publisher, it may be published at any moment.
+      // One that has gone to the publisher may be published at any moment, unless that keeps failing.
       const run = await lockRun(transaction, input.run);
-      if (run?.state === 'working')
+      if (run && (run.state === 'working' || run.trouble))
         await stopRun(transaction, run, { reason: 'cancelled', message: `${actor.name} cancelled it.` });
     });
     this.changes.announce(RUNS);

@@ -42,8 +42,10 @@ export class Conductor {
   async pass(name: string): Promise<boolean> {
     const stored = await this.repositories.get(name);
     const entries = await this.submissions.entries(name);
-    if (entries.some(({ state }) => state === 'publishing')) {
-      const landed = mayTryUpstream(stored) && (await this.publisher.finish(stored));
+    const publishing = entries.filter(({ state }) => state === 'publishing');
+    if (publishing.length > 0) {
+      const understood = !publishing.some(({ landing }) => isFromLaterRelease(landing));
+      const landed = understood && mayTryUpstream(stored) && (await this.publisher.finish(stored));
       if (landed) this.lookout.noteLanding(stored, landed);
       return true;
     }

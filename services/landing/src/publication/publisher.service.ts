@@ -55,6 +55,8 @@ export class Publisher {
     if (!intent) return undefined;
     const seen = await this.look(repository, intent);
     if (seen !== 'unmoved') return seen === 'landed' ? intent.target : undefined;
+    // The intent must stay, since an earlier push may yet arrive. But no new one is sent.
+    if (repository.paused) return undefined;
     if (await this.snapshots.restore(repository, intent.target)) return this.push(repository, intent);
     await this.abandon(intent);
     return undefined;

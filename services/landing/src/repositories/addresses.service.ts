@@ -66,7 +66,10 @@ export class Addresses {
     ]);
   }
 
-  /** New credentials, or another spelling of the same upstream, are taken at any time. The rest needs an empty line. */
+  /**
+   * New credentials, or another spelling of the same upstream, are taken at any time. The rest needs an empty line,
+   * unless the trunk cannot be read where it was and goes on at the new place, as when its branch is renamed.
+   */
   async store(known: Repository, reached: Reached): Promise<Refusal | undefined> {
     const { upstream, identity, credentials, trunk, tip } = reached;
     // Writing back what was read could undo a rotation that has been made since.
@@ -76,12 +79,14 @@ export class Addresses {
     const objection = moves ? await this.objectionToMove(known, reached) : undefined;
     if (objection) return objection;
     const retargets = trunk !== known.trunk;
+    const followsTrunk =
+      (moves || retargets) && known.trouble?.kind === 'unreachable' && (await this.holdsTip(known, reached));
     const changed = await this.database.sql`
       UPDATE repositories SET upstream = ${upstream}, identity = ${identity}, trunk = ${trunk}, credentials = ${credentials},
-        tip = CASE WHEN ${retargets} THEN ${tip} ELSE tip END, trouble = jsonb_set(trouble, '{retryAt}', '0'), removed_at = NULL,
+        tip = CASE WHEN ${retargets && !followsTrunk} THEN ${tip} ELSE tip END, trouble = jsonb_set(trouble, '{retryAt}', '0'), removed_at = NULL,
         credentials_set_at = CASE WHEN credentials = ${credentials} THEN credentials_set_at WHEN ${credentials !== null} THEN now() END
       WHERE name = ${known.name}
-        AND NOT (${moves || retargets} AND EXISTS (SELECT FROM submissions WHERE repository = name AND ended_at IS NULL))
+        AND NOT (${(moves || retargets) && !followsTrunk} AND EXISTS (SELECT FROM submissions WHERE repository = name AND ended_at IS NULL))
       RETURNING name`;
     if (changed.length === 0) {
       const what = retargets ? 'trunk' : 'upstream';
@@ -98,11 +103,14 @@ export class Addresses {
     const other = await this.database.entities.findOneBy(Repository, { identity: reached.identity });
     if (other)
       return refuse('invalid_arguments', `That upstream belongs to the repository ${other.name}. Nothing was changed.`);
-    const mirror = await this.mirrors.of({ ...known, ...reached });
-    if (await mirror.git.isAncestor(known.tip, reached.tip)) return undefined;
+    if (await this.holdsTip(known, reached)) return undefined;
     return refuse(
       'invalid_arguments',
       `${reached.trunk} at the new upstream does not hold the trunk's tip, ${shortId(known.tip)}. Push it there first. Nothing was changed.`,
     );
+  }
+
+  private async holdsTip(known: Repository, reached: Reached): Promise<boolean> {
+    return (await this.mirrors.of({ ...known, ...reached })).git.isAncestor(known.tip, reached.tip);
   }
 }

@@ -23,9 +23,12 @@ export async function lostLandings(
   const landings = await database.sql<Lost>`
     SELECT id, effort, commit, landed_as FROM submissions
     WHERE repository = ${repository.name} AND state = 'landed' AND landed_as IS NOT NULL ORDER BY ended_at DESC, position DESC`;
+  const knowsOldTip = await mirror.has(repository.tip);
   const lost: Lost[] = [];
   for (const landing of landings) {
     if (await mirror.git.isAncestor(landing.landedAs, tip)) break;
+    // It landed on a branch that was the trunk before this one.
+    if (knowsOldTip && !(await mirror.git.isAncestor(landing.landedAs, repository.tip))) break;
     lost.push(landing);
   }
   return lost;

@@ -54,7 +54,7 @@ export class Intake {
 }
 
 function unusable(cause: string): Refusal {
-  return refuse('invalid_arguments', `The pack cannot be used: ${cause}. Nothing was stored.`, [
+  return refuse('invalid_arguments', `The pack cannot be used: ${cause}. Nothing was recorded.`, [
     { command: 'git fsck', why: 'to check this clone' },
     step(['done'], 'to send the commits again'),
   ]);

@@ -60,11 +60,16 @@ export class Snapshots {
     return snapshot !== undefined && this.unpack(mirror, snapshot);
   }
 
-  /** A whole snapshot of the commit, made again from the mirror if the stored one is damaged. */
+  /** A usable snapshot of the commit, made again from the mirror if the stored one is damaged or its base was rewound. */
   async mend(repository: Repository, commit: string): Promise<Snapshot | undefined> {
     const intact = await this.findIntact(repository.name, commit);
     const mirror = await this.mirrors.of(repository);
-    return intact ?? ((await mirror.has(commit)) ? this.keep(repository, commit) : undefined);
+    if (intact && (await mirror.git.isAncestor(intact.base, repository.tip))) return intact;
+    if (intact) {
+      await this.unpack(mirror, intact);
+      await this.forget(intact);
+    }
+    return (await mirror.has(commit)) ? this.keep(repository, commit) : undefined;
   }
 
   /** A damaged snapshot is forgotten, so that the next copy of its commit is stored afresh. */
@@ -72,9 +77,13 @@ export class Snapshots {
     const snapshot = await this.find(repository, commit);
     if (!snapshot || (await this.isIntact(snapshot))) return snapshot;
     log.error({ repository, snapshot }, 'A snapshot is missing or damaged');
-    await this.database.sql`DELETE FROM snapshots WHERE key = ${snapshot.key}`;
-    await this.objects.delete(snapshot.key);
+    await this.forget(snapshot);
     return undefined;
+  }
+
+  private async forget({ key }: Snapshot): Promise<void> {
+    await this.database.sql`DELETE FROM snapshots WHERE key = ${key}`;
+    await this.objects.delete(key);
   }
 
   private async unpack(mirror: Mirror, { commit, base, key }: Snapshot): Promise<boolean> {

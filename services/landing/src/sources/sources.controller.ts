@@ -13,6 +13,7 @@ import { Database, Handles, LIMITS, ObjectStore } from '@landfall/platform';
 import { packOf } from '@landfall/snapshots';
 import { Controller, Inject } from '@nestjs/common';
 import { diffOf, shortened } from '../mirror/diffs';
+import { Memo } from '../mirror/memo';
 import type { Mirror } from '../mirror/mirror';
 import { Mirrors } from '../mirror/mirrors.service';
 import { Repositories } from '../repositories/repositories.service';
@@ -26,6 +27,9 @@ const DIFF_BYTES = 1024 * 1024;
 /** What an analysis needs of landing, which alone opens the repository. */
 @Controller()
 export class SourcesController {
+  /** A schedule asks every few seconds, and a long history is slow to count. */
+  private readonly counts = new Memo<number>(1000);
+
   constructor(
     private readonly database: Database,
     private readonly repositories: Repositories,
@@ -65,9 +69,12 @@ export class SourcesController {
   async count({ repository }: Requests['landings.count']['request']): Promise<Outcome<{ landings: number }>> {
     const known = await this.repositories.find(repository);
     if (!known.ok) return known;
-    const [counted] = await this.database.sql<{ landings: number }>`
-      SELECT count(*) AS landings FROM submissions WHERE repository = ${repository} AND landed_as IS NOT NULL`;
-    return succeed({ landings: counted?.landings ?? 0 });
+    const landings = await this.counts.of(`${repository} ${known.data.tip}`, async () => {
+      const [counted] = await this.database.sql<{ landings: number }>`
+        SELECT count(*) AS landings FROM submissions WHERE repository = ${repository} AND landed_as IS NOT NULL`;
+      return counted?.landings ?? 0;
+    });
+    return succeed({ landings });
   }
 }
 
