@@ -18,8 +18,7 @@ const stale = Object.entries(packagesIn(join(root, 'package-lock.json'))).some(
   ([path, { version, optional }]) => path !== '' && !optional && installed[path]?.version !== version,
 );
 
-// The install ends by running `prepare`, which comes back here.
-if (stale && !process.env.LANDFALL_INSTALLING) {
+if (stale) {
   // During a global install from git, npm hands its own settings down, and these would send the install elsewhere.
   const here = ['--global=false', '--location=project', `--prefix=${root}`, '--include=dev', '--dry-run=false'];
   const { status } = spawnSync(
@@ -27,6 +26,7 @@ if (stale && !process.env.LANDFALL_INSTALLING) {
     ['install', '--no-save', '--no-audit', '--no-fund', '--loglevel=error', ...here],
     {
       cwd: root,
+      // The install ends by running `prepare`, which would come back here, and build what the caller builds next.
       env: { ...process.env, LANDFALL_INSTALLING: '1' },
       stdio: ['ignore', process.stderr, process.stderr],
     },
