@@ -6,7 +6,9 @@ const aliases = Object.entries(base.compilerOptions.paths);
 /** @type {import('jest').Config} */
 export default {
   roots: ['libs', 'services', 'scripts', 'test'],
-  testMatch: ['**/*.{spec,story}.ts'],
+  testMatch: ['**/*.{spec,story,volume}.ts'],
+  filter: '<rootDir>/test/harness/schedule/filter.js',
+  testSequencer: '<rootDir>/test/harness/schedule/sequencer.js',
   extensionsToTreatAsEsm: ['.ts', '.tsx'],
   transform: { '\\.tsx?$': '@swc/jest', '\\.(css|md|svg|browser\\.js)$': './scripts/build/text-for-jest.js' },
   moduleNameMapper: {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from './until';
 
@@ -40,6 +40,10 @@ export class Stage {
 
   release(name = 'all'): void {
     this.clear(`hold-${name}`);
+  }
+
+  releaseEverything(): void {
+    for (const flag of readdirSync(this.path)) if (flag.startsWith('hold-')) this.clear(flag);
   }
 
   set(flag: string, content = ''): void {

@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { layoutOf } from '@landfall/embedded';
 import pg from 'pg';
-import { deploy, type Deployment, type DeployOptions } from '../deployment';
+import type { Deployment, DeployOptions } from '../deployment';
 import { Fleet, type Project } from '../fleet';
 import { type Mode, modes } from '../servers';
 import './matchers';
+import { rent, type Tenancy } from './tenancy';
 
 export * from '../fleet';
+export { shareDeployments } from './tenancy';
 
 export interface World {
   readonly mode: Mode;
@@ -28,32 +30,41 @@ interface StoryOptions extends DeployOptions {
 }
 
 /** Quick ticks, and neither a random audit nor a program installed meanwhile to disturb a count of runs. */
-const STORY_TUNING = { LANDFALL_TICK_MS: '250', LANDFALL_AUDIT_RATE: '0', LANDFALL_RUNNER_ENVIRONMENT: 'stories' };
+const STORY_TUNING = { LANDFALL_TICK_MS: '500', LANDFALL_AUDIT_RATE: '0', LANDFALL_RUNNER_ENVIRONMENT: 'stories' };
 
 /** Runs the same stories against one process and against separate services over NATS. */
-export function inEveryMode(title: string, options: StoryOptions, stories: (world: World) => void): void {
-  const chosen = modes.filter((mode) => mode === (options.only ?? mode));
+export function inEveryMode(
+  title: string,
+  { only, expectsFaults, ...options }: StoryOptions,
+  stories: (world: World) => void,
+): void {
+  const chosen = modes.filter((mode) => mode === (only ?? mode));
   if (chosen.length === 0)
     return test(`${title}: left out`, () => expect(process.env.LANDFALL_REQUIRE_CLUSTER).not.toBe('1'));
   describe.each(chosen)(`${title} (%s)`, (mode) => {
+    let tenancy: Tenancy;
     let deployment: Deployment;
+    const fleets: Fleet[] = [];
     beforeAll(async () => {
-      deployment = await deploy(mode, { ...options, env: { ...STORY_TUNING, ...options.env } });
+      tenancy = await rent(mode, { ...options, env: { ...STORY_TUNING, ...options.env } });
+      ({ deployment } = tenancy);
     });
     afterAll(async () => {
-      const faults = deployment
-        .log()
-        .split('\n')
-        .filter((line) => /^\{"level":"(error|fatal)"/.test(line));
-      await deployment.stop();
-      if (!options.expectsFaults) expect(faults).toEqual([]);
+      // A job that is left held would keep its slot from the next tenant.
+      for (const { stage } of fleets) stage.releaseEverything();
+      const faults = await tenancy.end();
+      if (!expectsFaults) expect(faults).toEqual([]);
     });
     stories({
       mode,
       get deployment() {
         return deployment;
       },
-      fleet: (project) => Fleet.on(deployment, project),
+      async fleet(project) {
+        const fleet = await Fleet.on(deployment, project);
+        fleets.push(fleet);
+        return fleet;
+      },
       async query(sql, values) {
         const client = new pg.Client(deployment.databaseUrl);
         await client.connect();

@@ -1,0 +1,9 @@
+import { shareDeployments } from '../harness/story';
+
+shareDeployments();
+
+await import('../stories/proofs.story');
+await import('../stories/authority.story');
+await import('../stories/landing.story');
+// Last, because a runner that it kills is counted for a while yet.
+await import('../stories/line.story');
