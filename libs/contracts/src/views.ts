@@ -54,6 +54,18 @@ export type CopyView = z.infer<typeof copyView>;
 export const rowState = z.enum(['queued', 'gating', 'waiting', 'publishing', ...stopped]);
 export type RowState = z.infer<typeof rowState>;
 
+/** The trunk as it would be with one submission and all those ahead of it, where that is or has been gated. */
+export const pointView = z.object({
+  state: z.enum(['queued', 'running', 'green', 'red']),
+  /** While it is probed: to land it, to narrow a red down, or to check a red before anyone is blamed. */
+  purpose: z.enum(['land', 'search', 'confirm']).nullable(),
+  jobs_passed: z.number(),
+  job_count: z.number(),
+  /** A few of its runs: the failed ones, then the running, then the rest. */
+  runs: z.array(jobView.pick({ job: true, state: true, run: true })),
+});
+export type PointView = z.infer<typeof pointView>;
+
 export const lineRow = z.object({
   effort: z.string(),
   agent: z.string(),
@@ -64,6 +76,7 @@ export const lineRow = z.object({
   place: z.number().nullable(),
   submitted_at: timestamp,
   copy: copyView.nullable(),
+  point: pointView.nullable(),
 });
 export type LineRow = z.infer<typeof lineRow>;
 

@@ -8,6 +8,9 @@ import { Admission } from './admission/admission.service';
 import { Repeats } from './admission/repeats.service';
 import { AuditController } from './audit/audit.controller';
 import { Audit } from './audit/audit.service';
+import { FilesController } from './console/files.controller';
+import { SessionsController } from './console/sessions.controller';
+import { Sessions } from './console/sessions.service';
 import { AboutController } from './http/about.controller';
 import { EventStreamController } from './http/event-stream.controller';
 import { FaultsFilter } from './http/faults.filter';
@@ -30,13 +33,15 @@ const GRACE_MS = 1000;
     AboutController,
     AuditController,
     EventStreamController,
+    FilesController,
     LimitsController,
     ObjectsController,
     OperationsController,
     ReviewsController,
+    SessionsController,
     TokensController,
   ],
-  providers: [Admission, Audit, NatsDoor, Repeats, Tokens],
+  providers: [Admission, Audit, NatsDoor, Repeats, Sessions, Tokens],
 })
 class GatewayModule {}
 

@@ -1,5 +1,6 @@
 import { type Schema, sqlMigration } from '@landfall/platform';
 import { auditLog } from './audit/audit.migration';
+import { consoleSessions } from './console/sessions.migration';
 import { storedLimits } from './limits/limits.migration';
 import { Token } from './tokens/token.entity';
 
@@ -31,5 +32,5 @@ const tokensAndRequests = sqlMigration(
 export const schema: Schema = {
   name: 'gateway',
   entities: [Token],
-  migrations: [tokensAndRequests, auditLog, storedLimits],
+  migrations: [tokensAndRequests, auditLog, storedLimits, consoleSessions],
 };

@@ -29,6 +29,9 @@ import { SteeringController } from './line/steering.controller';
 import { Submissions } from './line/submissions.service';
 import { Surveyor } from './line/surveyor.service';
 import { Mirrors } from './mirror/mirrors.service';
+import { HistoryController } from './oversight/history.controller';
+import { OverviewController } from './oversight/overview.controller';
+import { ReportController } from './oversight/report.controller';
 import { Clearance } from './publication/clearance.service';
 import { Notary } from './publication/notary.service';
 import { NotesController } from './publication/notes.controller';
@@ -69,6 +72,7 @@ import { SourcesController } from './sources/sources.controller';
     ...[EffortsController, OperationsController, DoneController, RunsController],
     ...[RunnersController, SecretsController, SteeringController, UpkeepController],
     ...[LineController, InboxController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
+    ...[HistoryController, OverviewController, ReportController],
   ],
   providers: [
     ...[Changes, Mirrors, Repositories],

@@ -16,6 +16,7 @@ const AGENT_VERBS: Record<string, 'reads' | 'acts' | 'discards'> = {
   logs: 'reads',
   show: 'reads',
   line: 'reads',
+  report: 'reads',
   cancel: 'acts',
   withdraw: 'acts',
   verify: 'acts',

@@ -37,6 +37,19 @@ export function declareOwnerCommands(program: Command, runs: Runs): void {
     runs(async () => (await import('../judgments/inbox')).inbox()),
   );
 
+  declare(program, 'console', 'Print a one-time link to the web console, and open it', 'landfall console')
+    .option('--no-open', 'only print the link, even at a terminal')
+    .action(runs(async (options: { open: boolean }) => (await import('../server/console')).openConsole(options)));
+
+  declare(
+    program,
+    'report',
+    'Sum up what landed, was returned, flaked and waited, by agent',
+    'landfall report --since 24h',
+  )
+    .option('--since <duration>', 'how far back to look (default: 7d)', duration)
+    .action(runs(async (options: { since?: number }) => (await import('../repository/report')).report(options)));
+
   declare(
     program,
     'show [effort]',

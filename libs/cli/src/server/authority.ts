@@ -30,7 +30,11 @@ export async function asOwner<Data>(
     const message = `${outcome.error.message}\nAn owner decides this by running the same command ${how}.`;
     return refuse('forbidden', message, outcome.next, outcome.data);
   }
-  const answer = await askText(`${decision} This is an owner's decision. Type ${CONFIRMATION} to make it.`);
-  if (answer?.toLowerCase() === CONFIRMATION) return decide(admin);
+  if (await confirms(`${decision} This is an owner's decision. Type ${CONFIRMATION} to make it.`)) return decide(admin);
   return refuse('forbidden', 'It was not confirmed, so nothing was decided.', outcome.next);
+}
+
+/** Only this unlocks the local admin token for an owner's decision. */
+export async function confirms(question: string): Promise<boolean> {
+  return (await askText(question))?.toLowerCase() === CONFIRMATION;
 }

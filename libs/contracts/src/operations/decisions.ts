@@ -72,7 +72,11 @@ export const decisionOperations = {
   reject: {
     summary: 'Return a submission to its author, with a reason',
     ...byOwner,
-    input: onEffort.extend({ why: prose(2000).trim().min(1, 'must give a reason') }),
+    input: onEffort.extend({
+      why: prose(2000).trim().min(1, 'must give a reason'),
+      /** Refuse, if the effort has come to offer another. */
+      commit: commitPrefix.optional(),
+    }),
     output: z.object({ effort: z.string(), commit: commitId }),
   },
   'line.pause': {

@@ -49,7 +49,13 @@ export const effortOperations = {
     service: 'landing',
     role: 'viewer',
     effect: 'read',
-    input: inRepository.extend(paged),
+    input: inRepository.extend({
+      /** `busiest` is those with a submission or a gate under way, and then the rest, each the newest first. */
+      order: z.enum(['oldest', 'busiest']).default('oldest'),
+      /** Part of an effort's name, or of its agent's, in any case. */
+      search: prose(200).default(''),
+      ...paged,
+    }),
     output: z.object({ trunk: trunkView, efforts: z.array(effortView), notices: z.array(z.string()), ...page }),
   },
   done: {

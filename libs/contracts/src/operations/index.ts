@@ -7,6 +7,7 @@ import { decisionOperations } from './decisions';
 import { effortOperations } from './efforts';
 import { eventOperations } from './events';
 import { journalOperations } from './journal';
+import { oversightOperations } from './oversight';
 import { repositoryOperations } from './repositories';
 import { reviewOperations } from './reviews';
 import { runnerOperations } from './runners';
@@ -21,6 +22,7 @@ export type { Landed, Proven } from './efforts';
 export type { EventKind, LandfallEvent } from './events';
 export type { JournalEntry } from './journal';
 export type { Operation } from './operation';
+export type { EndedSubmission, Figures } from './oversight';
 export { upstreamCredentials, type UpstreamCredentials } from './repositories';
 export type { Ending, RunnerIdentity } from './runners';
 export type { SecretView } from './secrets';
@@ -30,6 +32,7 @@ export const operations = {
   ...effortOperations,
   ...decisionOperations,
   ...eventOperations,
+  ...oversightOperations,
   ...repositoryOperations,
   ...journalOperations,
   ...runnerOperations,

@@ -44,6 +44,7 @@ const commands = {
 
   line: reads,
   inbox: reads,
+  report: reads,
   show: reads,
   verify: reads,
   doctor: reads,
@@ -92,6 +93,7 @@ const commands = {
   up: administers,
   down: administers,
   login: administers,
+  console: administers,
   'admin token create': administers,
   'admin token revoke': administers,
   'admin repo add': administers,

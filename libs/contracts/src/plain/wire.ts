@@ -7,6 +7,8 @@ export const NOTES_REF = 'refs/notes/landfall';
 export const REQUEST_ID_HEADER = 'landfall-request-id';
 /** A runner shows its claim in this header to open that job's objects. */
 export const CLAIM_HEADER = 'landfall-claim';
+/** The console shows its session's key in this header, without which the session's cookie opens no operation. */
+export const CONSOLE_KEY_HEADER = 'landfall-console-key';
 
 /** The longest that the server holds one call before it answers `pending`. */
 export const LONGEST_WAIT_MS = 25_000;

@@ -18,8 +18,9 @@ import { Inject, Injectable } from '@nestjs/common';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { attemptOf, declaredIn, isAudited } from '../audit/attempt';
 import { Audit } from '../audit/audit.service';
+import { type ReadersPass, type SessionPass, Sessions } from '../console/sessions.service';
 import { type Caller, Tokens } from '../tokens/tokens.service';
-import { permit, type Scope } from './permission';
+import { keptFromSessions, permit, type Scope } from './permission';
 import { markOf, Repeats } from './repeats.service';
 
 /** The one path by which a call reaches a service, whichever interface it came through. */
@@ -30,6 +31,7 @@ export class Admission {
 
   constructor(
     private readonly tokens: Tokens,
+    private readonly sessions: Sessions,
     private readonly repeats: Repeats,
     private readonly messenger: Messenger,
     private readonly audit: Audit,
@@ -37,8 +39,8 @@ export class Admission {
   ) {}
 
   /** Comes first, so that nothing of a stranger's request is read. */
-  async authenticate(secret: string | undefined): Promise<Outcome<Caller>> {
-    const caller = await this.tokens.identify(secret);
+  async authenticate(shown: string | SessionPass | ReadersPass | undefined): Promise<Outcome<Caller>> {
+    const caller = await (typeof shown === 'object' ? this.sessions.identify(shown) : this.tokens.identify(shown));
     // A whole pool shares a runner token, and its slots already bound what it asks.
     if (!caller.ok || caller.data.actor.role === 'runner') return caller;
     const { consumedPoints, msBeforeNext } = await this.rate.penalty(caller.data.tokenId);
@@ -51,7 +53,7 @@ export class Admission {
   async call(caller: Caller, name: OperationName, body: unknown, requestId?: string): Promise<Outcome<unknown>> {
     const { actor, tokenId } = caller;
     const operation: Operation = operations[name];
-    const permitted = permit(actor, name, body);
+    const permitted = (caller.inBrowser && keptFromSessions(name)) || permit(actor, name, body);
     const repeatable = operation.effect === 'mutation' && requestId !== undefined;
     const act = async (): Promise<Outcome<unknown>> => {
       if (!permitted.ok) return permitted;

@@ -6,6 +6,7 @@ import {
   operations,
   type Outcome,
   reaches,
+  type Refusal,
   refuse,
   step,
   succeed,
@@ -46,6 +47,14 @@ export function permit(actor: Actor, name: OperationName, body: unknown): Outcom
     ]);
   }
   return succeed(input);
+}
+
+/** A session may watch and decide. Much else, such as making a token or a link, would outlast its sign-out. */
+export function keptFromSessions(name: OperationName): Refusal | undefined {
+  const { role, effect }: Operation = operations[name];
+  const watches = effect === 'read' && (role === null || role === 'viewer' || name === 'admin.runners');
+  if (watches || role === 'owner') return undefined;
+  return refuse('forbidden', `${name} needs a token, and not a console session. Nothing was changed.`);
 }
 
 function describeFaults({ issues }: z.ZodError): string {

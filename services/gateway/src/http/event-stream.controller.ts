@@ -5,7 +5,8 @@ import { faultIn } from '@landfall/platform';
 import { Controller, Get, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Admission } from '../admission/admission.service';
-import { answer, bearerOf, header } from './exchange';
+import { credentialOf } from '../console/cookie';
+import { answer, header } from './exchange';
 
 type Page = Outcome<Output<'events'>>;
 
@@ -24,7 +25,7 @@ export class EventStreamController {
   ): Promise<void> {
     // The token is checked for every page, so a stream ends when its token does.
     const read = async (after: string | number | undefined, wait_ms?: number): Promise<Page> => {
-      const caller = await this.admission.authenticate(bearerOf(request));
+      const caller = await this.admission.authenticate(credentialOf(request));
       return caller.ok
         ? (this.admission.call(caller.data, 'events', { ...request.query, after, wait_ms }) as Promise<Page>)
         : caller;

@@ -3,7 +3,8 @@ import { Messenger, ObjectStore } from '@landfall/platform';
 import { Controller, Get, Put, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Admission } from '../admission/admission.service';
-import { answer, bearerOf, bodyOf, header, TooLargeError } from './exchange';
+import { credentialOf } from '../console/cookie';
+import { answer, bodyOf, header, TooLargeError } from './exchange';
 
 type ObjectRequest = FastifyRequest<{ Params: { '*': string } }>;
 
@@ -34,12 +35,14 @@ export class ObjectsController {
     request: ObjectRequest,
     access: 'read' | 'write',
   ): Promise<Outcome<Requests['object.admit']['reply']>> {
-    const caller = await this.admission.authenticate(bearerOf(request));
+    const caller = await this.admission.authenticate(credentialOf(request));
     if (!caller.ok) return caller;
     const key = objectKey.safeParse(request.params['*']);
     if (!key.success) return refuse('invalid_arguments', 'That is not an object key.');
     const claim = header(request, CLAIM_HEADER);
-    return this.messenger.ask('object.admit', { actor: caller.data.actor, key: key.data, access, claim });
+    // A console session reads logs and diffs, and nothing that its token's role would add.
+    const actor = caller.data.inBrowser ? { ...caller.data.actor, role: 'viewer' as const } : caller.data.actor;
+    return this.messenger.ask('object.admit', { actor, key: key.data, access, claim });
   }
 
   private async store(request: ObjectRequest, { limit }: Requests['object.admit']['reply']): Promise<Outcome<unknown>> {

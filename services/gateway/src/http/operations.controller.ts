@@ -13,7 +13,8 @@ import { All, Controller, Inject, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Admission } from '../admission/admission.service';
 import { noSuchOperation, parseBody } from '../admission/request-body';
-import { answer, bearerOf, bodyOf, header, TooLargeError } from './exchange';
+import { credentialOf } from '../console/cookie';
+import { answer, bodyOf, header, TooLargeError } from './exchange';
 
 type OperationRequest = FastifyRequest<{ Params: { '*': string } }>;
 
@@ -32,7 +33,7 @@ export class OperationsController {
   }
 
   private async outcomeOf(name: string, request: FastifyRequest): Promise<Outcome<unknown>> {
-    const caller = await this.admission.authenticate(bearerOf(request));
+    const caller = await this.admission.authenticate(credentialOf(request));
     if (!caller.ok) return caller;
     if (!isOperation(name)) return noSuchOperation();
     if (request.method === 'GET' && operations[name].effect === 'read') {

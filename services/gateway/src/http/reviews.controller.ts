@@ -12,6 +12,7 @@ import { Controller, Get, HttpStatus, Inject, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { Admission } from '../admission/admission.service';
+import { readersPassOf } from '../console/cookie';
 import { answer, bearerOf } from './exchange';
 
 type PageRequest = FastifyRequest<{ Params: { '*': string } }>;
@@ -68,7 +69,9 @@ export class ReviewsController {
   }
 
   private async readerOf(request: FastifyRequest): Promise<Outcome<Actor>> {
-    const caller = await this.admission.authenticate(bearerOf(request) ?? passwordOf(request));
+    const caller = await this.admission.authenticate(
+      bearerOf(request) ?? passwordOf(request) ?? readersPassOf(request),
+    );
     return caller.ok ? succeed(caller.data.actor) : caller;
   }
 

@@ -9,6 +9,8 @@ export interface Caller {
   actor: Actor;
   tokenId: string;
   secret: string;
+  /** It showed a console session, which stands for the token. */
+  inBrowser?: true;
 }
 
 @Injectable()
@@ -26,11 +28,7 @@ export class Tokens implements OnModuleInit {
   async identify(secret: string | undefined): Promise<Outcome<Caller>> {
     if (!secret) return unauthenticated('The request carries no token.');
     const [token] = await this.database.sql<Token>`SELECT * FROM tokens WHERE hash = ${hashOf(secret)}`;
-    if (!token) return unauthenticated('This server does not know the token.');
-    if (token.revoked) return unauthenticated('The token was revoked.');
-    if (token.expiresAt && token.expiresAt <= new Date()) return unauthenticated('The token has expired.');
-    const { name, role, repositories } = token;
-    return succeed({ actor: { name, role, repositories }, tokenId: token.id, secret });
+    return token ? callerOf(token, secret) : unauthenticated('This server does not know the token.');
   }
 
   async issue(actor: Actor, ttlMs: number): Promise<{ token: Token; secret: string }> {
@@ -59,7 +57,13 @@ export class Tokens implements OnModuleInit {
   }
 }
 
-function hashOf(secret: string): string {
+export function callerOf({ id, name, role, repositories, revoked, expiresAt }: Token, secret: string): Outcome<Caller> {
+  if (revoked) return unauthenticated('The token was revoked.');
+  if (expiresAt && expiresAt <= new Date()) return unauthenticated('The token has expired.');
+  return succeed({ actor: { name, role, repositories }, tokenId: id, secret });
+}
+
+export function hashOf(secret: string): string {
   return createHash('sha256').update(secret).digest('hex');
 }
 

@@ -5,9 +5,9 @@ import { Gates } from '../gates/gates.service';
 import { noticesOf } from '../repositories/notices';
 import { Repositories } from '../repositories/repositories.service';
 import { trunkOf } from '../repositories/repository.entity';
-import { Effort } from './effort.entity';
 import { Efforts } from './efforts.service';
 import { effortViews } from './effort-views';
+import { listEfforts } from './listing';
 
 @Controller()
 export class EffortsController {
@@ -62,12 +62,7 @@ export class EffortsController {
   async fleet({ input }: Call<'fleet'>): Answer<'fleet'> {
     const repository = await this.repositories.find(input.repository);
     if (!repository.ok) return repository;
-    const [efforts, total] = await this.database.entities.findAndCount(Effort, {
-      where: { repository: input.repository, dropped: false },
-      order: { id: 'ASC' },
-      skip: input.offset,
-      take: input.limit,
-    });
+    const { efforts, total } = await listEfforts(this.database, input);
     return succeed({
       trunk: trunkOf(repository.data),
       efforts: await effortViews(this.database, repository.data, efforts),

@@ -1,4 +1,4 @@
-import { count, type JobView, type RowState, someOf } from '@landfall/contracts';
+import { count, type JobView, type PointView, type RowState, someOf } from '@landfall/contracts';
 import { holdUp, jobViews } from '../gates/job-views';
 import { isGreen } from '../gates/standing';
 import { isFromLaterRelease } from '../publication/landing-record';
@@ -6,6 +6,7 @@ import type { Repository } from '../repositories/repository.entity';
 import { copyViewOf } from '../retention/copy-view';
 import type { Pool } from '../runs/pool';
 import { type Chain, type Held, type Link, redJobOf } from './chain';
+import { chargedView, pointViewOf } from './point-views';
 import type { Plan } from './planner';
 import type { Entry } from './submission.entity';
 
@@ -14,6 +15,7 @@ export interface BoardRow {
   waits_on: string;
   /** The commit whose jobs decide it. */
   probe?: string;
+  point?: PointView;
 }
 
 /** The last plan, put into words, so that any replica can say why a submission waits. */
@@ -49,14 +51,18 @@ export function rowOf(
     return { ...row, state: 'waiting', waits_on: `the upstream: ${trouble.message.slice(0, 600)}` };
   }
   if (entry.state === 'publishing') return { ...row, state: entry.state, waits_on: 'the push' };
-  return row ?? { state: 'queued', waits_on: 'being composed' };
+  return row ?? { state: 'queued', waits_on: 'the line to reach it' };
 }
 
 export function drawBoard(chain: Chain, plan: Plan, charged: Entry[], pool: Pool): Board {
   const board: Board = { rows: {}, probes: {}, notices: [] };
-  for (const [index, { entry }] of chain.links.entries()) {
+  for (const [index, { entry, jobs }] of chain.links.entries()) {
     const { link, ...row } = rowOfLink(chain.links, index + 1, plan, pool);
-    board.rows[entry.id] = { ...row, probe: link?.definition.commit };
+    const point = pointViewOf(
+      jobs,
+      plan.probes.find(({ at }) => at === index + 1),
+    );
+    board.rows[entry.id] = { ...row, probe: link?.definition.commit, point };
     if (link) board.probes[link.definition.commit] ??= jobViews(link.jobs, link.entry.submittedAt);
   }
   for (const held of chain.held) {
@@ -65,11 +71,13 @@ export function drawBoard(chain: Chain, plan: Plan, charged: Entry[], pool: Pool
       state: 'waiting',
       waits_on: reasonOf(held, chain.links),
       probe: point?.definition.commit,
+      point: point && pointViewOf(point.jobs),
     };
     if (point) board.probes[point.definition.commit] = jobViews(point.jobs, held.entry.submittedAt);
   }
   for (const { id, charge } of charged) {
-    board.rows[id] = { state: 'waiting', waits_on: `the search for the landing with which it fails ${charge?.job}` };
+    const waits_on = `the search for the landing with which it fails ${charge?.job}`;
+    board.rows[id] = { state: 'waiting', waits_on, point: charge ? chargedView(charge) : undefined };
   }
   const broken = redJobOf(chain.trunk);
   if (broken)

@@ -51,7 +51,7 @@ export class Boards {
       FROM submissions WHERE repository = ${repository.name} AND ended_at IS NULL
       ORDER BY NOT holds_place, position OFFSET ${offset} LIMIT ${limit}`;
     const rows = entries.map((entry, index): LineRow => {
-      const { state, waits_on } = rowOf(repository, entry, posted?.rows[entry.id] ?? null);
+      const { state, waits_on, point = null } = rowOf(repository, entry, posted?.rows[entry.id] ?? null);
       const { effort, agent, commit, submittedAt } = entry;
       const place = entry.holdsPlace ? offset + index + 1 : null;
       return {
@@ -63,6 +63,7 @@ export class Boards {
         place,
         submitted_at: submittedAt.toISOString(),
         copy: copyViewOf(entry),
+        point,
       };
     });
     return { rows, ...pageOf(entries[0]?.total ?? offset, offset, rows.length) };

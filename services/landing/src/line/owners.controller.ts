@@ -5,7 +5,6 @@ import {
   type Outcome,
   type Refusal,
   refuse,
-  shortId,
   step,
   succeed,
 } from '@landfall/contracts';
@@ -17,7 +16,7 @@ import { Efforts } from '../efforts/efforts.service';
 import { isFromLaterRelease } from '../publication/landing-record';
 import { type Decision, Decisions } from '../retention/decisions.service';
 import { writtenByLaterRelease } from '../retention/refusals';
-import { noSubmission, rejected, stopOf } from './refusals';
+import { noSubmission, offersAnother, rejected, stopOf } from './refusals';
 import type { Submission } from './submission.entity';
 import { Submissions } from './submissions.service';
 
@@ -54,8 +53,11 @@ export class OwnersController {
   async reject(call: Call<'reject'>): Answer<'reject'> {
     const effort = await this.efforts.actOn(call);
     const ended = effort.ok
-      ? await this.submissions.remove(effort.data, 'returned', (entry) =>
-          rejected(entry, call.actor.name, call.input.why),
+      ? await this.submissions.remove(
+          effort.data,
+          'returned',
+          (entry) => rejected(entry, call.actor.name, call.input.why),
+          call.input.commit,
         )
       : effort;
     if (!ended.ok) return ended;
@@ -90,10 +92,12 @@ export class OwnersController {
     const decided: [Submission, Decision][] = [];
     for (const { effort, commit, variances, composition } of approvals) {
       const submission = live.find((each) => each.effort === effort);
-      if (!submission?.commit.startsWith(commit)) {
-        const cause = submission ? `now offers a different commit than ${shortId(commit)}` : 'has no submission';
-        return refuse('not_found', `${effort} ${cause}. Nothing was approved.`, [step(['inbox'], 'to see what waits')]);
+      if (!submission) {
+        return refuse('not_found', `${effort} has no submission. Nothing was approved.`, [
+          step(['inbox'], 'to see what waits'),
+        ]);
       }
+      if (!submission.commit.startsWith(commit)) return offersAnother(effort, commit, 'approved');
       if (isFromLaterRelease(submission.landing)) return writtenByLaterRelease(effort);
       const word = { by, answers: { met: [], unmet: [] }, variances, consent, receipt: composition };
       // A question for its agent is not the owner's to be served.

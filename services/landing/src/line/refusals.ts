@@ -53,6 +53,14 @@ export function noSubmission(effort: string): Refusal {
   return refuse('not_found', `${effort} has no submission in the line.`, [step(['line'], 'to see what is there')]);
 }
 
+export function offersAnother(effort: string, commit: string, decided: 'approved' | 'rejected'): Refusal {
+  return refuse(
+    'not_found',
+    `${effort} now offers a different commit than ${shortId(commit)}. Nothing was ${decided}.`,
+    [step(['inbox'], 'to see what waits')],
+  );
+}
+
 export function rejected({ effort, commit }: Entry, by: string, why: string): Refusal {
   const next = [step(['done'], 'once you have acted on the reason'), step(['accept'], 'to offer the result')];
   return refuse('rejected', `${by} rejected ${shortId(commit)}. ${UNTOUCHED}\n${why}`, next, { effort, commit });

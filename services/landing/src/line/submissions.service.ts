@@ -11,7 +11,8 @@ import { Copies } from '../retention/copies.service';
 import { type Decision, Decisions, withoutReceipt, type Word } from '../retention/decisions.service';
 import { cleanupFailed, unknownReceipt, writtenByLaterRelease } from '../retention/refusals';
 import { json } from '../storage/storable';
-import { beingPublished, notProven, replacedBy, takenBack } from './refusals';
+import { tallyEndings } from '../oversight/tallies';
+import { beingPublished, notProven, offersAnother, replacedBy, takenBack } from './refusals';
 import type { Approval, Entry, Submission } from './submission.entity';
 
 export interface Offer {
@@ -79,14 +80,16 @@ export class Submissions {
     return this.remove(effort, 'withdrawn', ({ commit }) => takenBack(commit));
   }
 
-  /** Gives the submission that was taken out, if there was one. */
+  /** Gives the submission that was taken out, if there was one. With `commit`, it takes out no other. */
   remove(
     effort: Effort,
     ending: Ending,
     outcome: (submission: Submission) => Refusal,
+    commit = '',
   ): Promise<Outcome<Submission | undefined>> {
     return this.change(effort, async (transaction, last) => {
       if (!last || last.endedAt) return succeed(undefined);
+      if (!last.commit.startsWith(commit)) return offersAnother(effort.name, commit, 'rejected');
       if (last.state === 'publishing') return undefined;
       await this.close(transaction, last, ending, outcome(last));
       await this.copies.release(last, transaction);
@@ -166,6 +169,7 @@ export class Submissions {
       WHERE id = ${id} AND ended_at IS NULL AND state <> 'publishing'
       RETURNING effort, commit AS submitted, outcome->'error'->>'code' AS code`;
     await recordEvents(transaction, repository, state, closed);
+    if (closed.length > 0) await tallyEndings(transaction, [id]);
   }
 
   /** Runs `act` with the effort and its last submission locked. `act` gives nothing to be tried again after a push. */

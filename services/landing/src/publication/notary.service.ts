@@ -84,7 +84,7 @@ export class Notary {
   }
 }
 
-function statementOf({
+export function statementOf({
   repository,
   effort,
   agent,

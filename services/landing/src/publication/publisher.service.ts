@@ -9,6 +9,7 @@ import type { Link } from '../line/chain';
 import type { Submission } from '../line/submission.entity';
 import { Mirrors } from '../mirror/mirrors.service';
 import type { PushEnding } from '../mirror/upstream';
+import { tallyEndings } from '../oversight/tallies';
 import { reaching, Repositories } from '../repositories/repositories.service';
 import type { Repository } from '../repositories/repository.entity';
 import { Copies } from '../retention/copies.service';
@@ -120,6 +121,10 @@ export class Publisher {
         FROM jsonb_to_recordset(${json(outcomes)}) AS ended (id bigint, outcome jsonb) WHERE submissions.id = ended.id
         RETURNING effort, commit AS submitted, landed_as AS commit, ${target}::text AS gated`;
       await recordEvents(transaction, repository, 'landed', landed);
+      await tallyEndings(
+        transaction,
+        members.map(({ id }) => id),
+      );
     });
   }
 

@@ -5,6 +5,7 @@ import { Changes } from '../changes/changes.service';
 import { recordEvents } from '../changes/events';
 import { topics, topicsOfRun } from '../changes/topics';
 import { Mirrors } from '../mirror/mirrors.service';
+import { tallyFlake } from '../oversight/tallies';
 import { Repositories } from '../repositories/repositories.service';
 import { Intake } from '../snapshots/intake.service';
 import { Snapshots } from '../snapshots/snapshots.service';
@@ -105,6 +106,7 @@ async function addToRecord(transaction: Database, run: Run): Promise<void> {
     ON CONFLICT (repository, job) DO UPDATE SET passes = record.passes + excluded.passes,
       flakes = record.flakes + excluded.flakes, discredited = record.discredited || excluded.discredited`;
   await recordEvents(transaction, repository, 'flake', flakes);
+  if (flakes.length > 0) await tallyFlake(transaction, run);
   await recordEvents(
     transaction,
     repository,

@@ -10,9 +10,10 @@ import { firstTables } from './first-tables.migration';
 import { judgments } from './judgments.migration';
 import { secrets } from './secrets.migration';
 import { steering } from './steering.migration';
+import { tallies } from './tallies.migration';
 
 export const schema: Schema = {
   name: 'landing',
   entities: [Effort, Gate, Intent, Repository, Run, Submission],
-  migrations: [firstTables, judgments, eventNumbers, steering, secrets],
+  migrations: [firstTables, judgments, eventNumbers, steering, secrets, tallies],
 };
