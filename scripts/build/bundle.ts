@@ -35,7 +35,7 @@ export async function bundle(name: string, entry: string, profile: BuildOptions)
 }
 
 /** A process that starts during a build reads the old file or the new one, never part of either. */
-async function replace(path: string, contents: string, mode: number): Promise<void> {
+export async function replace(path: string, contents: string, mode: number): Promise<void> {
   const draft = `${path}.${process.pid}.tmp`;
   await writeFile(draft, contents, { mode });
   await rename(draft, path);

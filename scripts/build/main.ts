@@ -1,4 +1,5 @@
 import { bundle } from './bundle';
+import { bundleConsole } from './console';
 import { command, library, server } from './profiles';
 
 const entries = new Map([
@@ -16,15 +17,20 @@ const entries = new Map([
   ['gate-runner', { entry: 'services/gate-runner/src/main.ts', profile: server }],
 ]);
 
+const builds = new Map([
+  ...[...entries].map(([name, { entry, profile }]) => [name, () => bundle(name, entry, profile)] as const),
+  ['console', bundleConsole],
+]);
+
 const asked = process.argv.slice(2);
-const unknown = asked.filter((name) => !entries.has(name));
+const unknown = asked.filter((name) => !builds.has(name));
 if (unknown.length > 0) {
-  console.error(`There is no bundle named ${unknown.join(' or ')}. Choose from ${[...entries.keys()].join(', ')}.`);
+  console.error(`There is no bundle named ${unknown.join(' or ')}. Choose from ${[...builds.keys()].join(', ')}.`);
   process.exit(2);
 }
 
-const chosen = [...entries].filter(([name]) => asked.length === 0 || asked.includes(name));
-const building = chosen.map(([name, { entry, profile }]) => bundle(name, entry, profile));
+const chosen = [...builds].filter(([name]) => asked.length === 0 || asked.includes(name));
+const building = chosen.map(([, build]) => build());
 for (const built of await Promise.allSettled(building)) {
   if (built.status === 'fulfilled') continue;
   console.error(String(built.reason));
