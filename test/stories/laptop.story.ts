@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { scratchFolder } from '../harness/servers';
-import { Cli, type Clone, Effort, Upstream } from '../harness/story';
+import { Cli, type Clone, Effort, Session, until, Upstream } from '../harness/story';
 import { inTerminal } from '../harness/story/terminal';
 
 describe('one person and their agents, on one machine', () => {
@@ -46,6 +46,22 @@ describe('one person and their agents, on one machine', () => {
     await inTerminal(cli, ['approve', `docs@${commit}`], { when: 'yes', type: 'yes\r' });
 
     expect(await effort.outcome()).toSucceed();
+  });
+
+  test('the console opens with the agent’s view, and with an owner’s only after a typed confirmation', async () => {
+    const opened = join(scratch.path, 'opened');
+    const browser = join(scratch.path, 'browser');
+    await writeFile(browser, `#!/bin/sh\necho "$1" > "${opened}"\n`, { mode: 0o755 });
+    const typing = (type: string) => inTerminal(cli.with({ BROWSER: browser }), ['console'], { when: 'yes', type });
+
+    expect(await cli.must('console')).toMatchObject({ role: 'agent' });
+    expect(await typing('\r')).toContain('with the role agent');
+    const [link = ''] = /http\S+code=\S+/.exec(await typing('yes\r')) ?? [];
+
+    await until(async () => (await readFile(opened, 'utf8').catch(() => '')).trim() === link);
+    expect(await (await Session.open(server.url, link.split('=')[1] ?? '')).call('whoami')).toMatchObject({
+      data: { role: 'admin' },
+    });
   });
 
   test('a terminal shows each job as it runs, and the place in line', async () => {

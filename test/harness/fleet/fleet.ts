@@ -14,6 +14,8 @@ import { until } from './until';
 import { Upstream } from './upstream';
 
 export interface Project {
+  /** By default, one that no other has. */
+  name?: string;
   /** The tables of `landfall.toml` other than `[acceptance]`. By default, one job named `test`. */
   gate?: (stage: Stage) => string;
   /** By default, everything is pre-authorized. */
@@ -33,7 +35,7 @@ export const watchingPlan: Project = {
 
 /** One repository on a running Landfall, with an agent, an owner and an upstream of its own. */
 export class Fleet {
-  readonly repository = `repo-${randomUUID().slice(0, 8)}`;
+  readonly repository: string;
   readonly directory: string;
   readonly stage: Stage;
   readonly admin: Client;
@@ -49,6 +51,7 @@ export class Fleet {
     readonly deployment: Deployment,
     private readonly project: Project,
   ) {
+    this.repository = project.name ?? `repo-${randomUUID().slice(0, 8)}`;
     this.directory = join(deployment.directory, 'fleets', this.repository);
     this.stage = new Stage(join(this.directory, 'stage'));
     this.admin = new CheckedClient({ url: deployment.url, token: deployment.adminToken });
