@@ -52,6 +52,12 @@ describe('landfall.toml', () => {
     expect(parse(text)).toMatchObject({ error: { code: 'invalid_config', message: expect.stringContaining(message) } });
   });
 
+  test('refuses a chain of more jobs than it will put in order', () => {
+    const chain = Array.from({ length: 20_000 }, (_, at) => `[jobs.j${at}]\nrun="a"\nneeds=["j${at + 1}"]\n`);
+
+    expect(parse(chain.join(''))).toMatchObject({ error: { message: expect.stringContaining('at most 1000') } });
+  });
+
   test('never throws, whatever is spliced into it', () => {
     const sample = `${JOB}needs = []\nenv = { A = "b" }\n[setup]\nrun = "x"\n[generated.g]\npaths = ["a"]\nrun = "y"\n[acceptance]\nmax_batch = 2\n`;
     const splice = fc.tuple(fc.nat(sample.length), fc.nat(6), fc.string({ maxLength: 5 }));

@@ -54,11 +54,10 @@ function keysAt(path: PropertyKey[], schema: unknown = configSchema): string[] {
 function faultsOfGate(jobs: Config['jobs']): string[] {
   const names = Object.keys(jobs);
   if (names.length === 0) return ['the gate has no job. Add one, such as [jobs.test] with run = "npm test".'];
-  const unknown = Object.entries(jobs).flatMap(([name, { needs }]) =>
-    needs
-      .filter((need) => !Object.hasOwn(jobs, need))
-      .map((need) => `jobs.${name}.needs names ${need}, which is not a job. ${likelyFix(need, names)}`),
-  );
+  const unknown = Object.entries(jobs)
+    .flatMap(([name, { needs }]) => needs.filter((need) => !Object.hasOwn(jobs, need)).map((need) => ({ name, need })))
+    .slice(0, MOST_FAULTS_SHOWN)
+    .map(({ name, need }) => `jobs.${name}.needs names ${need}, which is not a job. ${likelyFix(need, names)}`);
   if (unknown.length > 0) return unknown;
   const ordered = new Set(jobOrder(jobs));
   const circular = names.filter((name) => !ordered.has(name));
@@ -71,7 +70,7 @@ export function jobOrder(jobs: Config['jobs']): string[] {
   for (let before = -1; before < ordered.size;) {
     before = ordered.size;
     for (const [name, { needs }] of Object.entries(jobs))
-      if (needs.every((need) => ordered.has(need))) ordered.add(name);
+      if (!ordered.has(name) && needs.every((need) => ordered.has(need))) ordered.add(name);
   }
   return [...ordered];
 }

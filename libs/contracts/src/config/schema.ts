@@ -18,6 +18,9 @@ const glob = prose(1000).regex(/^!?(?!\/|\.\.\/)[^!]/, 'must be a pattern relati
 const globs = z.array(glob);
 const someGlobs = globs.refine((list) => list.some((each) => !each.startsWith('!')), 'must include some path');
 
+/** Putting jobs in order takes time by the square of their number, on a thread that all repositories share. */
+const MOST_JOBS = 1000;
+
 const job = z.strictObject({
   run: command,
   needs: z.array(tableName).default([]),
@@ -65,7 +68,10 @@ const checkpoints = z
 export const configSchema = z.strictObject({
   trunk: branchName.optional(),
   setup: z.strictObject({ run: command, inputs: globs.optional(), timeout }).optional(),
-  jobs: z.record(tableName, job).default({}),
+  jobs: z
+    .record(tableName, job)
+    .refine((all) => Object.keys(all).length <= MOST_JOBS, `may hold at most ${MOST_JOBS}`)
+    .default({}),
   generated: z.record(tableName, generated).default({}),
   checkpoints: z.preprocess(withBuiltIn, checkpoints).prefault({}),
   scripts: z.record(tableName, z.strictObject({ run: command })).default({}),

@@ -24,7 +24,7 @@ export async function inputsFor(step: Step, review: Review, history: History, so
 }
 
 async function roleInputs(
-  { role, round }: Step,
+  { role }: Step,
   { method }: Review,
   history: History,
   source: FrozenSource,
@@ -44,9 +44,10 @@ async function roleInputs(
         ...diffInputs(source),
       ];
     case 'reconciler':
-      return [...setting, ...recordInputs(history).slice(0, round > 1 ? undefined : -1)];
-    case 'record-judge':
-      return [...setting, ...recordInputs(history, await besideAll(history.records(), source))];
+    case 'record-judge': {
+      const inputs = recordInputs(history, await besideAll(history.records(), source));
+      return [...setting, ...inputs.filter(({ name }) => name !== 'reconciliation' || history.latest('reconciler'))];
+    }
     case 'profile-author':
       return [axes, ...settledInputs(history)];
     case 'profile-judge':

@@ -75,4 +75,13 @@ describe.each(canSandbox ? (['off', 'auto'] as const) : (['off'] as const))('wit
     expect(output).toMatch(/No such file[^]*Read-only/);
     expect(existsSync(planted)).toBe(false);
   });
+
+  onLinux("gives a job's variables to the job alone, so that none can load code outside the sandbox", async () => {
+    rig = await Rig.open({}, 'auto');
+    const env = { LD_PRELOAD: '/missing.so', ODD: '--bind\n/ /' };
+    const { output } = await rig.run('echo "$ODD"', { env });
+    // The loader complains once for each program that it starts with that variable.
+    expect(output.match(/missing\.so/g)).toHaveLength(1);
+    expect(output).toContain(env.ODD);
+  });
 });

@@ -1,14 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Variables } from '../environment/variables';
+
+import type { Writable } from 'node:stream';
 import { openOutputPipe } from './output-pipe';
-import type { Argv } from './sandbox';
+import type { Program } from './sandbox';
 import { kill, watchForStrays, WORKSPACE_VARIABLE } from './strays';
 
-export interface Launch {
-  argv: Argv;
+export interface Launch extends Program {
   folder: string;
-  env: Variables;
   /** Where to keep the named pipe that carries the output. */
   pipe: string;
   timeoutMs: number;
@@ -30,15 +29,18 @@ export async function runProcess(launch: Launch): Promise<Exit> {
   }
 }
 
-async function runGroup({ argv, folder, env, timeoutMs, signal }: Launch, output: number): Promise<Exit> {
+async function runGroup({ argv, folder, env, privateArgs, timeoutMs, signal }: Launch, output: number): Promise<Exit> {
   if (signal.aborted) return { kind: 'stopped' };
+  if (privateArgs?.some((arg) => arg.includes('\0'))) throw new Error('A variable holds a NUL character.');
   const [program, ...args] = argv;
   const child = spawn(program, args, {
     cwd: folder,
     env: { ...env, [WORKSPACE_VARIABLE]: folder },
-    stdio: ['ignore', output, output],
+    stdio: ['ignore', output, output, privateArgs ? 'pipe' : 'ignore'],
     detached: true,
   });
+  // If it ends without reading them, its exit says so.
+  (child.stdio[3] as Writable | null)?.on('error', () => undefined).end(privateArgs?.map((arg) => `${arg}\0`).join(''));
   const killGroup = (): void => {
     if (child.pid !== undefined) kill(-child.pid);
   };

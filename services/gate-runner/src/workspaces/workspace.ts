@@ -78,23 +78,23 @@ export class Workspace {
     const gitFolder = join(checkout.tree, '.git');
     const head = await lendRepository(gitFolder, { source, history: command.history, objects, index: checkout.index });
     const output = new Masking(Object.values(command.hidden ?? {}), (bytes) => log.write(bytes));
+    const envWith = (scratch: string, scratchVariables: Variables): Variables => ({
+      LANG: LOCALE,
+      ...this.host.variables,
+      ...scratchVariables,
+      CI: 'true',
+      LANDFALL_SLOT: String(this.slot),
+      GIT_CEILING_DIRECTORIES: [this.folder, scratch].join(delimiter),
+      ...command.env,
+      ...command.hidden,
+    });
     const exit = await withScratch((scratch, scratchVariables) =>
       runProcess({
-        argv: this.host.sandbox(['/bin/sh', '-c', command.run], {
-          writable: [checkout.tree, scratch],
-          readable: [objects],
-        }),
+        ...this.host.sandbox(
+          { argv: ['/bin/sh', '-c', command.run], env: envWith(scratch, scratchVariables) },
+          { writable: [checkout.tree, scratch], readable: [objects] },
+        ),
         folder: checkout.tree,
-        env: {
-          LANG: LOCALE,
-          ...this.host.variables,
-          ...scratchVariables,
-          CI: 'true',
-          LANDFALL_SLOT: String(this.slot),
-          GIT_CEILING_DIRECTORIES: [this.folder, scratch].join(delimiter),
-          ...command.env,
-          ...command.hidden,
-        },
         pipe: join(this.folder, 'output'),
         timeoutMs: command.timeout_ms,
         signal,

@@ -37,7 +37,8 @@ export class ObjectsController {
 
   private async forPerson({ actor, key, access }: Request): Promise<Admitted | undefined> {
     const [kind, repository = ''] = key.split('/');
-    if (!reaches(actor, repository) || !(await this.repositories.find(repository)).ok) return undefined;
+    if (!hasRole(actor, 'viewer') || !reaches(actor, repository) || !(await this.repositories.find(repository)).ok)
+      return undefined;
     if (access === 'read') return kind === 'transfers' || kind === 'logs' ? {} : undefined;
     return kind === 'uploads' && hasRole(actor, 'agent') ? this.upTo('pack_bytes') : undefined;
   }
