@@ -1,4 +1,5 @@
 // Installs the committed HEAD outside the checkout, in each way that the README gives, and lands a change with it.
+import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -27,6 +28,7 @@ for (const [way, install] of Object.entries(ways)) {
   try {
     const commit = landAChange(newcomer);
     useTheClient(newcomer, server);
+    assert.equal((await fetch(`${server.url}/console/main.js`)).status, 200);
     // It loads a bundle of its own, and then ends because its input does.
     newcomer.landfall(['mcp']);
     console.log(`Installed from ${way}, landed ${commit.slice(0, 12)}, and used the typed client.`);
