@@ -39,7 +39,9 @@ const actions: Record<DeskAction, (situation: Situation) => Offer[]> = {
     ];
   },
   'desk reject': ({ effort, decision }) =>
-    decision ? [{ label: 'Reject', hint: 'with a reason for its agent', act: () => rejectWithReason(effort) }] : [],
+    decision
+      ? [{ label: 'Reject', hint: 'with a reason for its agent', act: () => rejectWithReason(effort, decision.commit) }]
+      : [],
   'desk shell': ({ venue, options }) =>
     venue ? [{ label: 'Open a shell', hint: usersShell(), act: () => openShell('desk shell', venue, options) }] : [],
   'desk edit': ({ venue, options }) => {
@@ -61,7 +63,7 @@ export function offersFor(row: Row, here: Venue, options: ChildOptions): Offer[]
   return Object.values(actions).flatMap((offers) => offers({ ...row, venue, options }));
 }
 
-async function rejectWithReason(effort: string): Promise<Reply> {
+async function rejectWithReason(effort: string, commit: string): Promise<Reply> {
   const why = await askText(`Why is ${effort} rejected?`);
-  return why ? reject(effort, { why }) : { ...succeed({}), view: () => ['Nothing was decided.'] };
+  return why ? reject(effort, { why, commit }) : { ...succeed({}), view: () => ['Nothing was decided.'] };
 }

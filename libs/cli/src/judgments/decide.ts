@@ -32,8 +32,13 @@ export async function approve(
   );
 }
 
-export async function reject(effort: string, { why }: { why: string }): Promise<Reply> {
-  const rejected = await decide('reject', `Reject ${effort}?`, (repository) => ({ repository, effort, why }));
+export async function reject(effort: string, terms: { why: string; commit?: string }): Promise<Reply> {
+  const rejected = await decide('reject', `Reject ${effort}?`, (repository) => ({
+    repository,
+    effort,
+    why: terms.why,
+    commit: terms.commit,
+  }));
   return shown(rejected, (data) => [headline(`Rejected ${paint.bold(data.effort)} at ${shortId(data.commit)}`)]);
 }
 
