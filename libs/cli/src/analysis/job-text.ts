@@ -9,7 +9,7 @@ export function commandsFor({ id, commit, lease, attempts_left }: Job): string {
     line(['ls', id, 'FOLDER'], 'add --deep for every file below it'),
     line(
       ['search', id, 'PATTERN'],
-      'a POSIX extended regular expression, in any case; add --under PATH or --except PATH',
+      'a POSIX extended regular expression, in any case, where \\b ends a word; add --under PATH or --except PATH',
     ),
     line(['read', id, 'PATH'], 'with line numbers; name several paths, or add --from N and --lines N'),
   ];

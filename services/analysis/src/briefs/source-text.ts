@@ -32,7 +32,7 @@ async function resultLines(search: Search, source: FrozenSource): Promise<string
   if (!found.ok) return [`  Landfall could not run this search again: ${found.error.message}`];
   const { matches, whole } = found.data;
   return [
-    `  Landfall ran this search again, and found ${whole ? '' : 'over '}${count(matches.length, 'line')}.`,
+    `  Landfall ran this search again, and found ${whole ? '' : 'over '}${count(matches.length, 'line')}${matches.length > MATCHES_SHOWN ? `, of which these are the first ${MATCHES_SHOWN}` : ''}.`,
     ...matches.slice(0, MATCHES_SHOWN).map(({ path, line, text }) => `  ${inline(path)}:${line}| ${text}`),
   ];
 }
