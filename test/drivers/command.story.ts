@@ -138,6 +138,17 @@ inEveryMode('the command driver', { only: 'embedded' }, (world) => {
     expect((await crew.status()).jobs).toMatchObject([{ state: 'open' }]);
   });
 
+  test('ends the command when its run is cancelled', async () => {
+    const fleet = await world.fleet(mailer);
+    const { run } = await Crew.start(fleet);
+    const cancels = async () => {
+      dataOf(await fleet.api.call('analysis.cancel', { run }));
+      return { shell: 'sleep 600' };
+    };
+    const ended = await work(fleet, cancels);
+    expect(ended).toMatchObject({ exit: 0, data: { accepted: 0 }, stderr: expect.stringContaining('no longer yours') });
+  });
+
   test("runs the user's program, never the source's of the same name, and gives up on one that keeps failing", async () => {
     const fleet = await world.fleet({ files: { 'review.sh': 'exit 5\n' } });
     await Crew.start(fleet);

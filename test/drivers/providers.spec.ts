@@ -1,13 +1,16 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
 import { modelSettings } from '@landfall/analysis';
 import { replyTo } from '@landfall/analysis/retries';
 import { jsonSchema, type ToolSet } from 'ai';
 import { type Behaviour, MODEL_KEY, ModelServer, TOKENS } from '../harness/models';
 
-const server = new ModelServer();
-beforeAll(() => server.start());
-afterAll(() => server.stop());
-afterEach(() => expect(server.malformed).toEqual([]));
+// One for each test, because a request that has timed out may still arrive.
+let server: ModelServer;
+beforeEach(async () => void (server = await new ModelServer().start()));
+afterEach(async () => {
+  await server.stop();
+  expect(server.malformed).toEqual([]);
+});
 
 const tools = { look: { inputSchema: jsonSchema({ type: 'object' }), strict: false } } as ToolSet;
 const looks = { text: 'Two files.', calls: ['a', 'é'].map((path) => ({ name: 'look', input: { path } })) };
@@ -92,6 +95,14 @@ describe.each(['anthropic:claude-sonnet-4-5', 'openai:gpt-5', 'openai-compatible
     expect(reply).toEqual({ failure: `${name} ${cause}` });
     expect(spent).toHaveLength(1);
   });
+
+  if (name.startsWith('openai-compatible')) {
+    test('a server that counts no tokens is charged an estimate', async () => {
+      const { reply, spent } = await ask([{ text: 'word '.repeat(600), loose: true }]);
+      expect(reply).toMatchObject({ calls: [] });
+      expect(spent).toEqual([{ input: expect.closeTo(60, -2), output: expect.closeTo(1000, -2) }]);
+    });
+  }
 
   test('no part of a refused key is repeated', async () => {
     const { reply } = await ask([looks], { LANDFALL_MODEL_KEY: 'sk-wrong-key' });

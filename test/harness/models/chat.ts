@@ -59,7 +59,7 @@ export const chat: Wire = {
     };
   },
 
-  events({ text, calls = [], stop }, model) {
+  events({ text, calls = [], stop, loose }, model) {
     const chunk = { id: `chatcmpl-${randomUUID()}`, object: 'chat.completion.chunk', created: 1, model };
     const deltas = [
       { role: 'assistant', content: text ?? null },
@@ -77,8 +77,8 @@ export const chat: Wire = {
     };
     return [
       ...deltas.map((delta) => ({ ...chunk, choices: [{ index: 0, delta, finish_reason: null }] })),
-      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }] },
-      { ...chunk, choices: [], usage },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: loose ? 'eos' : finish_reason }] },
+      ...(loose ? [] : [{ ...chunk, choices: [], usage }]),
       '[DONE]',
     ].map((data) => ({ data }));
   },

@@ -24,6 +24,8 @@ export interface Said {
   calls?: ToolCall[];
   /** It ran into its limit of tokens, or was withheld. */
   stop?: 'length' | 'refusal';
+  /** For Chat Completions: as some compatible servers do, it counts no tokens and ends with `eos`. */
+  loose?: true;
 }
 
 export interface Event {

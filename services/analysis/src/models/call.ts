@@ -62,11 +62,12 @@ export async function callModel(
       silence.refresh();
     }
     ended.signal.throwIfAborted();
-    const [{ messages }, calls, usage, finish] = await Promise.all([
+    const [{ messages }, calls, usage, finish, ownWord] = await Promise.all([
       result.response,
       result.toolCalls,
       result.usage,
       result.finishReason,
+      result.rawFinishReason,
     ]);
     const said = messages.filter(({ role }) => role === 'assistant');
     // Some servers count nothing, and a cap must hold there too.
@@ -74,7 +75,8 @@ export async function callModel(
       input: usage.inputTokens || estimateTokens(question),
       output: usage.outputTokens || estimateTokens(said),
     };
-    if (finish === 'stop' || finish === 'tool-calls') return { said, calls, tokens };
+    // A compatible server may have a word of its own for a normal end, such as `eos`.
+    if (finish === 'stop' || finish === 'tool-calls' || (finish === 'other' && ownWord)) return { said, calls, tokens };
     if (finish === 'content-filter') return { failure: { cause: 'declined to answer', passing: false }, tokens };
     const tooLong = finish === 'length';
     const cause = tooLong ? `was cut off at its limit of ${outputTokens} tokens` : 'broke off its reply';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { toolSchema } from './tool-schema';
 
 test('patterns go, and a field of that name stays with its bounds', () => {
-  expect(toolSchema(z.toJSONSchema(search))).toEqual({
+  expect(toolSchema(z.toJSONSchema(search.pick({ pattern: true, under: true })))).toEqual({
     type: 'object',
     properties: {
       pattern: { type: 'string', maxLength: 200, description: expect.any(String) },

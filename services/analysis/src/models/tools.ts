@@ -26,7 +26,7 @@ const readers: Record<string, Reader> = {
   },
   search_source: {
     description: 'Find the lines of the source that match a pattern',
-    input: operations['analysis.search'].input.pick({ pattern: true, under: true, offset: true }),
+    input: operations['analysis.search'].input.omit({ job: true, limit: true }),
     async read(claim, fields) {
       const found = await claim.ask('analysis.search', fields);
       if (!found.ok) return found;
@@ -66,7 +66,7 @@ export async function readFor(claim: Claim, tool: string, input: unknown): Promi
 
 /** Unless it is told otherwise, OpenAI makes a tool strict, and with that all of its fields required. */
 function declared(description: string, schema: Record<string, unknown>): Tool {
-  return { description, inputSchema: jsonSchema(toolSchema(schema)), strict: false } as Tool;
+  return { description, inputSchema: jsonSchema(toolSchema(schema)), strict: false };
 }
 
 function more(field: string, next: number | null): string[] {
