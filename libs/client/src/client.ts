@@ -27,6 +27,8 @@ export interface CallOptions {
   requestId?: string;
   /** A runner's claim, which opens that job's objects. */
   claim?: string;
+  /** A W3C trace context, which the server's spans then continue. */
+  traceparent?: string;
   signal?: AbortSignal;
 }
 
@@ -69,7 +71,7 @@ export class Client {
     path: string,
     ownHeaders: OutgoingHttpHeaders,
     body: string | Readable,
-    { claim, signal }: CallOptions,
+    { claim, traceparent, signal }: CallOptions,
   ): Promise<IncomingMessage> {
     const url = new URL(this.login.url.replace(/\/+$/, '') + path);
     const request = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
@@ -77,6 +79,7 @@ export class Client {
       ...ownHeaders,
       authorization: `Bearer ${this.login.token}`,
       ...(claim && { [CLAIM_HEADER]: claim }),
+      ...(traceparent && { traceparent }),
     };
     return new Promise((resolve, reject) => {
       const outgoing = request(url, { method, headers, signal, timeout: SILENCE_MS }, resolve);

@@ -38,6 +38,8 @@ export const assignment = z.object({
   task,
   /** The values of the secrets that the task is given. */
   secrets: z.record(z.string(), z.string()).optional(),
+  /** The `traceparent` of each traced submission that the snapshot holds, in the line's order. */
+  traces: z.array(z.string()).optional(),
   uploads: z.object({ log: objectKey, output: objectKey }),
   limits: z.object({ artifact_bytes: z.number(), log_end_bytes: z.number() }),
 });

@@ -5,6 +5,7 @@ export * from './config/patterns';
 export * from './config/schema';
 export * from './judgments';
 export * from './limits';
+export * from './measures';
 export * from './messages';
 export * from './names';
 export * from './operations';

@@ -2,6 +2,7 @@ import type { Draft, Job, ReviewRef } from './analysis';
 import type { CheckpointConfig } from './config/schema';
 import type { Answers, Asked, ChangedFile, Conclusion, Fired, Judged } from './judgments';
 import type { Limits } from './limits';
+import type { Measures } from './measures';
 import type { Call, OperationName, Output } from './operations';
 import type { Actor } from './roles';
 
@@ -46,6 +47,8 @@ interface InternalRequests {
   };
   /** How many submissions have ever landed. */
   'landings.count': { request: { repository: string }; reply: { landings: number } };
+  /** What `/metrics` shows of every repository. The gateway deletes the parcel's object. */
+  'landing.measure': { request: object; reply: Parcel<Measures> };
   /** As `analysis.next`, for the service's own workers, and only from the runs that asked for them. */
   'analysis.next-for-model': {
     request: { worker: string; lease_ms: number; wait_ms: number };

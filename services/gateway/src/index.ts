@@ -19,6 +19,8 @@ import { ObjectsController } from './http/objects.controller';
 import { OperationsController } from './http/operations.controller';
 import { ReviewsController } from './http/reviews.controller';
 import { LimitsController } from './limits/limits.controller';
+import { MetricsController } from './metrics/metrics.controller';
+import { Traffic } from './metrics/traffic.service';
 import { NatsDoor } from './nats/nats-door.service';
 import { schema } from './schema';
 import { type GatewaySettings, SETTINGS } from './settings';
@@ -35,13 +37,14 @@ const GRACE_MS = 1000;
     EventStreamController,
     FilesController,
     LimitsController,
+    MetricsController,
     ObjectsController,
     OperationsController,
     ReviewsController,
     SessionsController,
     TokensController,
   ],
-  providers: [Admission, Audit, NatsDoor, Repeats, Sessions, Tokens],
+  providers: [Admission, Audit, NatsDoor, Repeats, Sessions, Tokens, Traffic],
 })
 class GatewayModule {}
 

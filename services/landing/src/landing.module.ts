@@ -28,6 +28,7 @@ import { Returns } from './line/returns.service';
 import { SteeringController } from './line/steering.controller';
 import { Submissions } from './line/submissions.service';
 import { Surveyor } from './line/surveyor.service';
+import { MeasuresController } from './metrics/measures.controller';
 import { Mirrors } from './mirror/mirrors.service';
 import { HistoryController } from './oversight/history.controller';
 import { OverviewController } from './oversight/overview.controller';
@@ -65,6 +66,9 @@ import { Snapshots } from './snapshots/snapshots.service';
 import { Sweeper } from './snapshots/sweeper.service';
 import { Transfers } from './snapshots/transfers.service';
 import { SourcesController } from './sources/sources.controller';
+import { Courier } from './webhooks/courier.service';
+import { WebhooksController } from './webhooks/webhooks.controller';
+import { Webhooks } from './webhooks/webhooks.service';
 
 @Module({
   controllers: [
@@ -73,6 +77,7 @@ import { SourcesController } from './sources/sources.controller';
     ...[RunnersController, SecretsController, SteeringController, UpkeepController],
     ...[LineController, InboxController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
     ...[HistoryController, OverviewController, ReportController],
+    ...[MeasuresController, WebhooksController],
   ],
   providers: [
     ...[Changes, Mirrors, Repositories],
@@ -97,6 +102,7 @@ import { SourcesController } from './sources/sources.controller';
     ...[Conclusions, Declarations, Firings, Questions],
     ...[Continuations, Copies, Decisions, Retainer],
     ...[Clearance, Notary, Publisher, Signer],
+    ...[Courier, Webhooks],
   ],
 })
 export class LandingModule {}

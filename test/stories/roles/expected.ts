@@ -42,7 +42,10 @@ export function whoMay(name: string): Role[] {
 const WITHIN_SCOPE = words(`
   whoami keys repositories console.link runner.claim admin.repositories admin.tokens admin.runners`);
 
+/** It names a repository, but its address could be anywhere on the server's network. */
+const BEYOND_SCOPE = ['admin.webhooks.add'];
+
 /** Any other operation that names no repository is taken to concern the whole server. */
 export function needsAllRepositories(name: string, namesARepository: boolean): boolean {
-  return !namesARepository && !WITHIN_SCOPE.includes(name);
+  return BEYOND_SCOPE.includes(name) || (!namesARepository && !WITHIN_SCOPE.includes(name));
 }

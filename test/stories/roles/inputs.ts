@@ -37,7 +37,7 @@ function samplesFor({ repository, commit, claim, runner, analysis, job }: Target
     ...{ lease: LEASE, verb: 'scripts', host: 'here', pid: 1, outcome: 'ok', have: [], by_ms: 1 },
     ...{ ending: { kind: 'stopped' }, output: { tail: '', length: 0 }, log_uploaded: false },
     ...{ name: 'NAME', secret: 'a value', why: 'A reason.', question: 'A question?', worker: 'another', pattern: 'a' },
-    ...{ answer: {}, schedule: null, public: false },
+    ...{ answer: {}, schedule: null, public: false, webhook: 'wh_none' },
   };
 }
 
@@ -49,6 +49,7 @@ const PARTICULAR: Partial<Record<string, (target: Target) => object[]>> = {
   'admin.tokens.revoke': ({ token }) => [{ id: token }],
   'admin.runners.drain': ({ runner }) => [{ name: runner.name }],
   'admin.runners.undrain': ({ runner }) => [{ name: runner.name }],
+  'admin.webhooks.add': ({ fleet }) => [{ url: fleet.deployment.url, events: ['trunk.red'] }],
   'admin.limits.set': () => [{ name: 'pack_bytes', value: 2 ** 30 }],
   'admin.limits.reset': () => [{ name: 'pack_bytes' }],
   // Its refused entries repeat what this very story aimed at the other repository.

@@ -10,6 +10,7 @@ import { declareScheduleCommand } from './analysis-commands';
 import { declare, type Runs } from './declaration';
 import { declareSharingCommands } from './review-commands';
 import { declareTokenCommands } from './token-commands';
+import { declareWebhookCommands } from './webhook-commands';
 
 export function declareAdminCommands(program: Command, runs: Runs): void {
   const admin = declare(program, 'admin', 'Administer the server', 'landfall admin token list');
@@ -18,6 +19,7 @@ export function declareAdminCommands(program: Command, runs: Runs): void {
   declareTokenCommands(admin, runs);
   declareSharingCommands(admin, runs);
   declareSecretCommands(admin, runs);
+  declareWebhookCommands(admin, runs);
   declareRunnerCommands(admin, runs);
   declareBoundaryCommands(admin, runs);
   declareLimitCommands(admin, runs);

@@ -17,6 +17,8 @@ export const eventKind = z.enum([
   'turn_lapsed',
   'trunk_moved',
   'trunk_rewound',
+  'trunk_red',
+  'trunk_green',
   'paused',
   'resumed',
   'promoted',

@@ -13,6 +13,7 @@ import { reviewOperations } from './reviews';
 import { runnerOperations } from './runners';
 import { secretOperations } from './secrets';
 import { tokenOperations } from './tokens';
+import { webhookOperations } from './webhooks';
 import { workerOperations } from './workers';
 
 export type { AuditEntry, BoundaryView, LimitView, RunnerView } from './admin';
@@ -27,6 +28,7 @@ export { upstreamCredentials, type UpstreamCredentials } from './repositories';
 export type { Ending, RunnerIdentity } from './runners';
 export type { SecretView } from './secrets';
 export type { TokenView } from './tokens';
+export type { DeliveryView, WebhookEvent, WebhookView } from './webhooks';
 
 export const operations = {
   ...effortOperations,
@@ -39,6 +41,7 @@ export const operations = {
   ...tokenOperations,
   ...adminOperations,
   ...secretOperations,
+  ...webhookOperations,
   ...analysisOperations,
   ...workerOperations,
   ...reviewOperations,

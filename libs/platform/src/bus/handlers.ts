@@ -11,8 +11,8 @@ import {
 } from '@landfall/contracts';
 import { applyDecorators, type NestInterceptor, UseInterceptors } from '@nestjs/common';
 import { EventPattern, MessagePattern } from '@nestjs/microservices';
-import { catchError, interval, map, mergeWith, of, takeWhile } from 'rxjs';
-import { log } from '../process';
+import { catchError, firstValueFrom, from, interval, map, mergeWith, of, takeWhile } from 'rxjs';
+import { log, traced } from '../process';
 import { refuseIfOversized } from './message-size';
 import { PULSE, PULSE_MS } from './pulse';
 
@@ -30,13 +30,16 @@ type Handler<Name extends RequestName> = (
 /** Answers a request. Replicas share a queue group, so exactly one of them gets each. */
 export function Handles<Name extends RequestName>(name: Name): DecoratorFor<Handler<Name>> {
   const alwaysAnOutcome: NestInterceptor = {
-    intercept: (_context, handler) =>
-      handler.handle().pipe(
+    intercept: (context, handler) => {
+      const { traceparent } = context.switchToRpc().getData<{ traceparent?: string }>();
+      const answer = (): Promise<unknown> => firstValueFrom(handler.handle());
+      return from(traced(`handle ${name}`, { kind: 'server', of: [traceparent] }, answer)).pipe(
         map((reply: unknown) => refuseIfOversized(reply, 'reply') ?? reply),
         catchError((error: unknown) => of(faultIn(name, error))),
         mergeWith(interval(PULSE_MS).pipe(map(() => PULSE))),
         takeWhile((reply) => reply === PULSE, true),
-      ),
+      );
+    },
   };
   return applyDecorators(MessagePattern(subjectOf(name), { queue: 'landfall' }), UseInterceptors(alwaysAnOutcome));
 }

@@ -11,7 +11,7 @@ import {
 import type { OnApplicationShutdown } from '@nestjs/common';
 import type { ClientProxy } from '@nestjs/microservices';
 import { filter, firstValueFrom, timeout } from 'rxjs';
-import { log } from '../process';
+import { currentTrace, log, traced } from '../process';
 import { refuseIfOversized } from './message-size';
 import { DEAD_AFTER_MS, PULSE } from './pulse';
 
@@ -19,10 +19,27 @@ import { DEAD_AFTER_MS, PULSE } from './pulse';
 export class Messenger implements OnApplicationShutdown {
   constructor(private readonly client: ClientProxy) {}
 
-  async ask<Name extends RequestName>(
+  /** The trace travels in the request itself, and so over either adapter. */
+  ask<Name extends RequestName>(
     name: Name,
     request: Requests[Name]['request'],
   ): Promise<Outcome<Requests[Name]['reply']>> {
+    return traced(`ask ${name}`, { kind: 'client' }, () =>
+      this.send(name, { ...request, traceparent: currentTrace() }),
+    );
+  }
+
+  signal<Name extends SignalName>(name: Name, payload: Signals[Name]): void {
+    this.client.emit(subjectOf(name), payload).subscribe({
+      error: (err: unknown) => log.warn({ err, signal: name }, 'A signal was lost'),
+    });
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.client.close();
+  }
+
+  private async send<Name extends RequestName>(name: Name, request: object): Promise<Outcome<Requests[Name]['reply']>> {
     const oversized = refuseIfOversized(request, 'request');
     if (oversized) return oversized;
     try {
@@ -39,15 +56,5 @@ export class Messenger implements OnApplicationShutdown {
         step(['doctor'], 'if it goes on'),
       ]);
     }
-  }
-
-  signal<Name extends SignalName>(name: Name, payload: Signals[Name]): void {
-    this.client.emit(subjectOf(name), payload).subscribe({
-      error: (err: unknown) => log.warn({ err, signal: name }, 'A signal was lost'),
-    });
-  }
-
-  async onApplicationShutdown(): Promise<void> {
-    await this.client.close();
   }
 }

@@ -2,3 +2,4 @@
 export * from './logger';
 export * from './serve';
 export * from './settings';
+export * from './tracing';

@@ -1,4 +1,5 @@
 import { log } from './logger';
+import { startTracing } from './tracing';
 
 export interface Running {
   /** Finishes or hands back the work in hand, and then lets go of everything. */
@@ -12,6 +13,7 @@ export async function serve(service: string, start: () => Promise<Running>): Pro
   log.setBindings({ service });
   const signalled = new Promise<string>((resolve) => process.once('SIGTERM', resolve).once('SIGINT', resolve));
   try {
+    const tracing = await startTracing(service);
     const running = await start();
     log.info('Started');
     log.info({ signal: await signalled }, 'Stopping');
@@ -20,6 +22,7 @@ export async function serve(service: string, start: () => Promise<Running>): Pro
       process.exit(1);
     }, LONGEST_STOP_MS);
     await running.stop();
+    await tracing?.stop();
     log.info('Stopped');
     process.exit(0);
   } catch (err) {

@@ -1,4 +1,4 @@
-import { log } from '../process';
+import { log, within } from '../process';
 
 /** Runs one pass at a time for each key. Any number of wakes during a pass ask for one more. */
 export class Passes {
@@ -15,7 +15,10 @@ export class Passes {
   wake(key = ''): void {
     if (this.stopped) return;
     this.woken.add(key);
-    if (!this.running.has(key)) this.running.set(key, this.drain(key));
+    if (this.running.has(key)) return;
+    // A pass works for everyone, so it is no part of the trace of whoever happened to wake it.
+    const draining = within(null, () => this.drain(key));
+    this.running.set(key, draining);
   }
 
   every(intervalMs: number): this {

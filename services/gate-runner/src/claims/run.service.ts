@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { Client } from '@landfall/client';
 import type { Assignment, Ending } from '@landfall/contracts';
-import { log } from '@landfall/platform/process';
+import { currentTrace, log, traced } from '@landfall/platform/process';
 import { Injectable } from '@nestjs/common';
 import { Host } from '../environment/host';
 import { RunLog } from '../logs/run-log';
@@ -48,7 +48,14 @@ export class RunService {
     const run = { assignment, environment, workspace, output, lease, transfers };
     this.leases.add(lease);
     try {
-      await this.finish(run, await this.perform(run).catch((error: Error) => this.recover(run, error)));
+      const attributes = {
+        'landfall.repository': assignment.repository,
+        'landfall.run': assignment.run,
+        'landfall.commit': assignment.snapshot.commit,
+      };
+      await traced(assignment.task.kind, { of: assignment.traces ?? [], attributes }, async () =>
+        this.finish(run, await this.perform(run).catch((error: Error) => this.recover(run, error))),
+      );
     } finally {
       lease.release();
       this.leases.delete(lease);
@@ -91,7 +98,8 @@ export class RunService {
     lease.stopRenewing();
     const report = { claim: assignment.claim, ending, output: output.output(), log_uploaded };
     const signal = lease.lapsed;
-    const outcome = await lease.persist(signal, () => this.client.call('runner.finish', report, { signal }));
+    const options = { signal, traceparent: currentTrace() };
+    const outcome = await lease.persist(signal, () => this.client.call('runner.finish', report, options));
     if (outcome.ok) log.debug({ run: assignment.run, ending }, 'Finished a run');
     else log.warn({ run: assignment.run, code: outcome.error.code }, 'Could not say how a run ended');
   }

@@ -13,7 +13,7 @@ import {
   succeed,
   verbBehind,
 } from '@landfall/contracts';
-import { LIMITS, Messenger } from '@landfall/platform';
+import { LIMITS, Messenger, traced } from '@landfall/platform';
 import { Inject, Injectable } from '@nestjs/common';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { attemptOf, declaredIn, isAudited } from '../audit/attempt';
@@ -50,7 +50,18 @@ export class Admission {
     return refuse('limit_exceeded', `${message} Nothing was changed.`, [], { retry_after_ms: msBeforeNext });
   }
 
-  async call(caller: Caller, name: OperationName, body: unknown, requestId?: string): Promise<Outcome<unknown>> {
+  /** Only a change begins a trace, or the polls of runners and consoles would bury the landings. */
+  call(caller: Caller, name: OperationName, body: unknown, requestId?: string): Promise<Outcome<unknown>> {
+    const root = operations[name].effect === 'mutation';
+    return traced(name, { kind: 'server', root }, () => this.admit(caller, name, body, requestId));
+  }
+
+  private async admit(
+    caller: Caller,
+    name: OperationName,
+    body: unknown,
+    requestId?: string,
+  ): Promise<Outcome<unknown>> {
     const { actor, tokenId } = caller;
     const operation: Operation = operations[name];
     const permitted = (caller.inBrowser && keptFromSessions(name)) || permit(actor, name, body);

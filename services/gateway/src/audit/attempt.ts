@@ -47,7 +47,7 @@ export function attemptOf(operation: Operation, actor: Actor, input: Record<stri
     return [field, shown];
   });
   return {
-    repositories: operation.serverWide ? null : (named ?? actor.repositories),
+    repositories: named ?? (operation.serverWide ? null : actor.repositories),
     input: Object.fromEntries(fields),
     relayed: confirms(input) && !hasRole(actor, 'owner'),
   };

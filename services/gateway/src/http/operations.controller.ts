@@ -14,6 +14,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Admission } from '../admission/admission.service';
 import { noSuchOperation, parseBody } from '../admission/request-body';
 import { credentialOf } from '../console/cookie';
+import { Traffic } from '../metrics/traffic.service';
 import { answer, bodyOf, header, TooLargeError } from './exchange';
 
 type OperationRequest = FastifyRequest<{ Params: { '*': string } }>;
@@ -23,13 +24,15 @@ type OperationRequest = FastifyRequest<{ Params: { '*': string } }>;
 export class OperationsController {
   constructor(
     private readonly admission: Admission,
+    private readonly traffic: Traffic,
     @Inject(LIMITS) private readonly limits: Limits,
   ) {}
 
   @All('*')
   async operate(@Req() request: OperationRequest, @Res() reply: FastifyReply): Promise<void> {
     const name = request.params['*'].replaceAll('/', '.');
-    await answer(reply, name, await this.outcomeOf(name, request));
+    const outcome = await this.traffic.serve(name, header(request, 'traceparent'), () => this.outcomeOf(name, request));
+    await answer(reply, name, outcome);
   }
 
   private async outcomeOf(name: string, request: FastifyRequest): Promise<Outcome<unknown>> {

@@ -13,6 +13,7 @@ import { connect, Match, type Msg, type NatsConnection } from '@nats-io/transpor
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Admission } from '../admission/admission.service';
 import { noSuchOperation, parseBody } from '../admission/request-body';
+import { Traffic } from '../metrics/traffic.service';
 import { type GatewaySettings, SETTINGS } from '../settings';
 import { Tokens } from '../tokens/tokens.service';
 import { Issuer } from './issuer';
@@ -28,6 +29,7 @@ export class NatsDoor implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly admission: Admission,
     private readonly tokens: Tokens,
+    private readonly traffic: Traffic,
     @Inject(SETTINGS) private readonly settings: GatewaySettings,
   ) {}
 
@@ -39,7 +41,10 @@ export class NatsDoor implements OnApplicationBootstrap, OnModuleDestroy {
     this.serve(SIGN_IN_SUBJECT, (message) => this.signIn(issuer, message));
     this.serve(API_SUBJECTS, async (message) => {
       const name = message.subject.slice(API_SUBJECTS.length - 1);
-      const outcome = await this.call(issuer, name, message).catch((error: unknown) => faultIn('the gateway', error));
+      const traceparent = message.headers?.get('traceparent', Match.IgnoreCase);
+      const outcome = await this.traffic
+        .serve(name, traceparent, () => this.call(issuer, name, message))
+        .catch((error: unknown) => faultIn('the gateway', error));
       return JSON.stringify(resultOf(name, outcome));
     });
     await this.connection.flush();

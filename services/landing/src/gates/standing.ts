@@ -3,7 +3,10 @@ import type { Pool } from '../runs/pool';
 import type { Run } from '../runs/run.entity';
 import { digest, type GateDefinition, type JobSpec } from './definition';
 
-export type RunFacts = Omit<Run, 'snapshot' | 'task' | 'tail' | 'outputLength' | 'log' | 'claim' | 'exclusive'>;
+export type RunFacts = Omit<
+  Run,
+  'snapshot' | 'task' | 'tail' | 'outputLength' | 'log' | 'claim' | 'exclusive' | 'traces'
+>;
 
 export interface JobRecord {
   passes: number;

@@ -1,4 +1,4 @@
-import { Database } from '@landfall/platform';
+import { Database, within } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { Results } from '../gates/results';
 import { Mirrors } from '../mirror/mirrors.service';
@@ -16,6 +16,7 @@ import { Returns } from './returns.service';
 import type { Entry } from './submission.entity';
 import { Submissions } from './submissions.service';
 import { type Scene, Surveyor } from './surveyor.service';
+import { noteTrunkHealth } from './trunk-health';
 
 /** One pass over a repository's line: read, plan, then act. All that it decides comes from stored state. */
 @Injectable()
@@ -70,9 +71,10 @@ export class Conductor {
     if (await this.retainer.endLapsedTurns(scene, entries)) return;
     const placed = entries.filter(({ holdsPlace }) => holdsPlace);
     const chain = await this.surveyor.survey(scene, placed, acceptance.max_batch * Math.max(results.pool.slots, 1));
+    await noteTrunkHealth(this.database, repository, chain.trunk);
     if (await this.continuations.review(scene, chain, entries)) return;
 
-    for (const stop of stopsIn(chain)) await this.retainer.stop(scene, stop);
+    for (const stop of stopsIn(chain)) await within(stop.entry.trace, () => this.retainer.stop(scene, stop));
     const { publish } = await this.dispatcher.dispatch(
       scene,
       chain,

@@ -30,9 +30,11 @@ export class Dispatcher {
     const points = [chain.trunk, ...chain.links];
     const failureRate = chain.links.length > 1 ? await this.failureRateOf(repository.name) : 0;
     const plan = planLine({ points, slots: slots - spared, maxBatch: acceptance.max_batch, failureRate });
-    const probes = plan.probes.flatMap(({ at, jobs }) =>
-      jobs.map((job) => ({ definition: (points[at] as Point).definition, job })),
-    );
+    const probes = plan.probes.flatMap(({ at, jobs }) => {
+      const batch = chain.links.slice(Math.max(at - acceptance.max_batch, 0), at);
+      const traces = batch.flatMap(({ entry }) => entry.trace ?? []);
+      return jobs.map((job) => ({ definition: (points[at] as Point).definition, job, traces }));
+    });
 
     await this.demand.declare('line', repository, results, [...probes, ...aside]);
     await this.boards.post(repository.name, drawBoard(chain, plan, charged, results.pool));

@@ -9,7 +9,7 @@ import {
   step,
   succeed,
 } from '@landfall/contracts';
-import { Database, Handles } from '@landfall/platform';
+import { Database, Handles, linkTo } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Efforts } from '../efforts/efforts.service';
 import { Waiting } from '../efforts/waiting.service';
@@ -54,7 +54,9 @@ export class LineController {
     if (!consent.ok) return consent;
     const word = { by: actor.name, answers: { met, unmet }, variances, consent: consent.data, receipt };
     const submission = await this.submissions.submit(effort.data, { commit, message, word });
-    return submission.ok ? this.waiting.forSubmission(effort.data, submission.data, input) : submission;
+    if (!submission.ok) return submission;
+    linkTo(submission.data.trace);
+    return this.waiting.forSubmission(effort.data, submission.data, input);
   }
 
   @Handles('withdraw')

@@ -83,7 +83,7 @@ export class Returns {
     const { pre_authorized: grant } = await this.authorities.acceptanceAt(mirror, back);
     const justLanded = landed ? await mirror.changedPaths(tip, landed) : [];
     const readmitted = await this.database.sql`
-      UPDATE submissions SET state = 'queued', ungranted = NULL, position = nextval('positions')
+      UPDATE submissions SET state = 'queued', ungranted = NULL, position = nextval('positions'), requeued_at = now()
       WHERE repository = ${repository} AND ended_at IS NULL 
         AND (ungranted->'grant' <> ${json(grant)} OR ungranted->'paths' ?| ${justLanded}) RETURNING id`;
     if (readmitted.length > 0) this.changes.announce(topics.line(repository));

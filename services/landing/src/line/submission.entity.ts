@@ -46,6 +46,8 @@ export class Submission {
   @Column('jsonb') proof!: Envelope;
   @Column('text') state!: SubmissionState;
   @Column('timestamptz') submittedAt!: Date;
+  /** The `traceparent` of the call that made it, if that was traced. */
+  @Column('text', { nullable: true }) trace!: string | null;
 
   /** Rises in the order in which submissions became ready. */
   @Column('bigint') position!: number;

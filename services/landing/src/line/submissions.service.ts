@@ -1,5 +1,5 @@
 import { type Landed, type Outcome, type Refusal, succeed } from '@landfall/contracts';
-import { Database } from '@landfall/platform';
+import { currentTrace, Database } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { Changes } from '../changes/changes.service';
 import { recordEvents } from '../changes/events';
@@ -11,7 +11,7 @@ import { Copies } from '../retention/copies.service';
 import { type Decision, Decisions, withoutReceipt, type Word } from '../retention/decisions.service';
 import { cleanupFailed, unknownReceipt, writtenByLaterRelease } from '../retention/refusals';
 import { json } from '../storage/storable';
-import { tallyEndings } from '../oversight/tallies';
+import { measureEndings } from './endings';
 import { beingPublished, notProven, offersAnother, replacedBy, takenBack } from './refusals';
 import type { Approval, Entry, Submission } from './submission.entity';
 
@@ -50,7 +50,7 @@ export class Submissions {
   entries(repository: string): Promise<Entry[]> {
     return this.database.sql<Entry>`
       SELECT s.id, s.repository, effort_id, effort, s.agent, commit, message, state, position, holds_place, approval, ungranted,
-        charge, recompositions, landing, request, variances, turn_due, turn_until, turn_left_ms, submitted_at, lapses, rests_until
+        charge, recompositions, landing, request, variances, turn_due, turn_until, turn_left_ms, submitted_at, trace, lapses, rests_until
       FROM submissions s JOIN efforts ON efforts.id = effort_id
       WHERE s.repository = ${repository} AND ended_at IS NULL ORDER BY position`;
   }
@@ -102,7 +102,8 @@ export class Submissions {
     const approved = await transaction.sql<object>`
       UPDATE submissions SET approval = ${approval}, ungranted = NULL,
         state = CASE state WHEN 'awaiting_approval' THEN 'queued' ELSE state END,
-        position = CASE state WHEN 'awaiting_approval' THEN nextval('positions') ELSE position END
+        position = CASE state WHEN 'awaiting_approval' THEN nextval('positions') ELSE position END,
+        requeued_at = CASE state WHEN 'awaiting_approval' THEN now() ELSE requeued_at END
       WHERE id = ${id} AND (approval IS NULL OR approval ? 'relayed') AND ended_at IS NULL AND state <> 'publishing'
       RETURNING effort, commit, approval`;
     await recordEvents(transaction, repository, 'approved', approved);
@@ -136,8 +137,8 @@ export class Submissions {
     if (failure && last.state !== 'landed') return cleanupFailed([failure]);
     if (last) await this.close(transaction, last, 'withdrawn', replacedBy(last.commit, offer.commit));
     const [made] = await transaction.sql<Submission>`
-      INSERT INTO submissions (repository, effort_id, effort, agent, commit, message, proof)
-      VALUES (${effort.repository}, ${effort.id}, ${effort.name}, ${effort.agent}, ${offer.commit}, ${offer.message}, ${proof})
+      INSERT INTO submissions (repository, effort_id, effort, agent, commit, message, proof, trace)
+      VALUES (${effort.repository}, ${effort.id}, ${effort.name}, ${effort.agent}, ${offer.commit}, ${offer.message}, ${proof}, ${currentTrace()})
       RETURNING *`;
     await recordEvents(transaction, effort.repository, 'submitted', [{ effort: effort.name, commit: offer.commit }]);
     return this.heed(transaction, made as Submission, offer.word, decision.data);
@@ -163,13 +164,15 @@ export class Submissions {
     state: Ending,
     outcome: Outcome<Landed>,
   ): Promise<void> {
-    const closed = await transaction.sql<object>`
+    const [closed] = await transaction.sql<Pick<Submission, 'submittedAt' | 'trace'>>`
       UPDATE submissions SET state = ${state}, outcome = ${json(outcome)}, ended_at = now(), delivered = ${state === 'withdrawn'},
         request = NULL, stop = NULL, turn_until = NULL
       WHERE id = ${id} AND ended_at IS NULL AND state <> 'publishing'
-      RETURNING effort, commit AS submitted, outcome->'error'->>'code' AS code`;
-    await recordEvents(transaction, repository, state, closed);
-    if (closed.length > 0) await tallyEndings(transaction, [id]);
+      RETURNING effort, commit AS submitted, outcome->'error'->>'code' AS code, submitted_at, trace`;
+    if (!closed) return;
+    const { submittedAt, trace, ...event } = closed;
+    await recordEvents(transaction, repository, state, [event]);
+    if (state !== 'withdrawn') await measureEndings(transaction, repository, [{ id, submittedAt, trace, outcome }]);
   }
 
   /** Runs `act` with the effort and its last submission locked. `act` gives nothing to be tried again after a push. */

@@ -1,4 +1,5 @@
 import type { Config } from '@landfall/contracts';
+import { within } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { Definitions } from '../gates/definitions.service';
 import type { Results } from '../gates/results';
@@ -45,7 +46,7 @@ export class Surveyor {
     for (const entry of entries) {
       if (chain.links.length === depth) return { ...chain, seenBefore: entry.position };
       const base = chain.links.at(-1) ?? chain.trunk;
-      const placed = await this.place(scene, entry, base);
+      const placed = await within(entry.trace, () => this.place(scene, entry, base));
       if ('entry' in placed) {
         chain.links.push(placed);
         continue;

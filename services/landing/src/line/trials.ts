@@ -7,11 +7,11 @@ import { clears, type Held } from './chain';
  * failing job first, and the newest go first, since a fix is written after the break.
  */
 export function trialsFor(held: Held[], slots: number): Wish[] {
-  const wishes = held.toReversed().flatMap(({ obstacle }): Wish[] => {
+  const wishes = held.toReversed().flatMap(({ entry, obstacle }): Wish[] => {
     if (!('point' in obstacle) || obstacle.kind === 'red') return [];
     const { point, job } = obstacle;
     const jobs = runnable(point.jobs, clears(point, job.spec.name) ? undefined : [job.spec.name]);
-    return jobs.map((each) => ({ definition: point.definition, job: each }));
+    return jobs.map((each) => ({ definition: point.definition, job: each, traces: entry.trace ? [entry.trace] : [] }));
   });
   // A stalled run takes no slot while it waits, and letting it go would forget its faults.
   const begun = ({ job }: Wish): boolean => job.live?.state === 'running' || job.stall !== undefined;

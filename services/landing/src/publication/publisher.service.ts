@@ -1,15 +1,15 @@
 import { type Landed, type Outcome, shortId, step, succeed } from '@landfall/contracts';
-import { Database } from '@landfall/platform';
+import { Database, isTracing, traced } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
 import { Changes } from '../changes/changes.service';
 import { recordEvents } from '../changes/events';
 import { topics } from '../changes/topics';
 import { jobCounts } from '../gates/job-views';
 import type { Link } from '../line/chain';
+import { measureEndings } from '../line/endings';
 import type { Submission } from '../line/submission.entity';
 import { Mirrors } from '../mirror/mirrors.service';
 import type { PushEnding } from '../mirror/upstream';
-import { tallyEndings } from '../oversight/tallies';
 import { reaching, Repositories } from '../repositories/repositories.service';
 import type { Repository } from '../repositories/repository.entity';
 import { Copies } from '../retention/copies.service';
@@ -63,7 +63,19 @@ export class Publisher {
     return undefined;
   }
 
+  /** The members' traces are read from their rows, since the replica that pushes may not be the one that planned. */
   private async push(repository: Repository, intent: Intent): Promise<string | undefined> {
+    const members = isTracing()
+      ? await this.database
+          .sql<Submission>`SELECT trace FROM submissions WHERE id = ANY (${intent.members}) ORDER BY position`
+      : [];
+    const attributes = { 'landfall.commit': intent.target, 'landfall.batch_size': intent.members.length };
+    return traced('push', { of: members.map(({ trace }) => trace), attributes }, () =>
+      this.advance(repository, intent),
+    );
+  }
+
+  private async advance(repository: Repository, intent: Intent): Promise<string | undefined> {
     const upstream = await this.mirrors.upstreamOf(repository);
     const ending = await upstream.advance(`refs/heads/${repository.trunk}`, intent.expected, intent.target);
     const seen = await this.look(repository, intent);
@@ -121,9 +133,10 @@ export class Publisher {
         FROM jsonb_to_recordset(${json(outcomes)}) AS ended (id bigint, outcome jsonb) WHERE submissions.id = ended.id
         RETURNING effort, commit AS submitted, landed_as AS commit, ${target}::text AS gated`;
       await recordEvents(transaction, repository, 'landed', landed);
-      await tallyEndings(
+      await measureEndings(
         transaction,
-        members.map(({ id }) => id),
+        repository,
+        members.map((member) => ({ ...member, outcome: outcomeOf(member) })),
       );
     });
   }
@@ -137,7 +150,7 @@ export class Publisher {
     const members = await this.database.transaction(async (transaction) => {
       const found = await transaction.sql<Submission>`
         WITH ended AS (DELETE FROM intents WHERE repository = ${repository} AND target = ${target} RETURNING members)
-        SELECT id, effort_id, effort, commit, landing FROM submissions, ended WHERE id = ANY (members)`;
+        SELECT id, effort_id, effort, commit, landing, submitted_at, trace FROM submissions, ended WHERE id = ANY (members)`;
       // This throws on a record from a later release, which leaves the intent and the records as they are.
       for (const { landing } of found) readPublication(landing);
       if (found.length > 0) await settle(transaction, found);

@@ -9,6 +9,13 @@ export interface Trouble {
   retryAt: number;
 }
 
+/** The last tip that was seen to fail a job. It is kept until a tip passes that job. */
+export interface RedTrunk {
+  commit: string;
+  job: string;
+  run: number | null;
+}
+
 @Entity('repositories')
 export class Repository {
   @PrimaryColumn('text') name!: string;
@@ -21,6 +28,7 @@ export class Repository {
   /** Where the trunk was last seen. The upstream is the authority. */
   @Column('text') tip!: string;
   @Column('jsonb', { nullable: true }) trouble!: Trouble | null;
+  @Column('jsonb', { nullable: true }) red!: RedTrunk | null;
   /** Why nothing is published until an owner resumes the line. */
   @Column('text', { nullable: true }) paused!: string | null;
   /** Commits that had landed until the trunk was rewound. No standing grant brings one back. */

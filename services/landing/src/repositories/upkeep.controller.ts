@@ -102,6 +102,7 @@ async function retire(transaction: Database, name: string, upstream: string): An
       UPDATE gates SET state = 'cancelled', refusal = ${json(cancelled)} WHERE repository = ${name} AND state IN ('running', 'passed')),
     closed AS (UPDATE efforts SET dropped = true WHERE repository = ${name} AND NOT dropped RETURNING id),
     forgotten AS (DELETE FROM proofs WHERE effort_id IN (SELECT id FROM closed)),
+    unhooked AS (DELETE FROM webhooks WHERE repository = ${name}),
     removed AS (
       UPDATE repositories SET removed_at = now(), upstream = ${withoutCredentials(upstream)}, credentials = NULL, credentials_set_at = NULL
       WHERE name = ${name})

@@ -84,7 +84,7 @@ export class Continuations {
       ? this.database
           .sql`UPDATE submissions SET request = NULL, stop = ${json(cleanupFailed([failure]))} WHERE id = ${entry.id} AND state = 'stale'`
       : this.database
-          .sql`UPDATE submissions SET request = NULL, state = 'queued', landing = NULL WHERE id = ${entry.id} AND state = 'stale'`);
+          .sql`UPDATE submissions SET request = NULL, state = 'queued', landing = NULL, requeued_at = now() WHERE id = ${entry.id} AND state = 'stale'`);
     this.announce(entry);
   }
 
@@ -93,7 +93,7 @@ export class Continuations {
     await this.move(entry, async (transaction) => {
       await transaction.sql`
         UPDATE submissions SET state = 'queued', request = NULL, variances = coalesce(${variances && json(variances)}, variances),
-          landing = ${json({ ...record, phase: 'continuing' })}
+          landing = ${json({ ...record, phase: 'continuing' })}, requeued_at = now()
         WHERE id = ${entry.id}`;
       await this.conclusions.record(transaction, entry, { base: record.expected, commit: record.commit }, conclusions);
       await recordEvents(

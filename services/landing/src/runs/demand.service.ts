@@ -16,6 +16,7 @@ import { isWanted, type Run } from './run.entity';
 export interface Wish {
   definition: GateDefinition;
   job: JobStanding;
+  traces?: string[];
 }
 
 type Interest = Pick<Run, 'lineRank' | 'forAuthor' | 'audits'>;
@@ -84,14 +85,14 @@ export class Demand {
     if (stopped) this.changes.announce(topics.unwanted(seen.id));
   }
 
-  private async queue(repository: Repository, { definition, job }: Wish, interest: Interest): Promise<void> {
+  private async queue(repository: Repository, { definition, job, traces }: Wish, interest: Interest): Promise<void> {
     const snapshot = await this.snapshotOf(repository, definition.commit);
     if (!snapshot) return;
     const { name, stem, task, runsOn, exclusive } = job.spec;
     await this.database.sql`
-      INSERT INTO runs (repository, job, stem, key, commit, tree, snapshot, task, runs_on, exclusive, line_rank, for_author, audits)
+      INSERT INTO runs (repository, job, stem, key, commit, tree, snapshot, task, runs_on, exclusive, line_rank, for_author, audits, traces)
       VALUES (${repository.name}, ${name}, ${stem}, ${job.key}, ${definition.commit}, ${definition.tree}, ${json(snapshot)},
-              ${json({ ...task, needs: job.needs })}, ${runsOn}, ${exclusive}, ${interest.lineRank}, ${interest.forAuthor}, ${interest.audits})
+              ${json({ ...task, needs: job.needs })}, ${runsOn}, ${exclusive}, ${interest.lineRank}, ${interest.forAuthor}, ${interest.audits}, ${traces})
       ON CONFLICT (repository, key) WHERE finished_at IS NULL DO UPDATE
       SET line_rank = coalesce(excluded.line_rank, runs.line_rank), for_author = runs.for_author OR excluded.for_author`;
     this.changes.announce(topics.claimable, topics.progress(repository.name));

@@ -24,6 +24,9 @@ export class Run {
   /** The inputs that this run puts to the test, if it repeats a result that was reused under them. */
   @Column('text', { nullable: true }) audits!: string | null;
 
+  /** Those of the submissions for which the line asked for it. */
+  @Column('text', { array: true, nullable: true }) traces!: string[] | null;
+
   @Column('text') state!: 'queued' | 'running' | 'passed' | 'failed';
   @Column('integer') faults!: number;
   @Column('text', { nullable: true }) lastFault!: string | null;

@@ -102,7 +102,7 @@ export class RunsController {
     return succeed({});
   }
 
-  private assignmentOf({ id, repository, snapshot, task }: Run, claim: string): Assignment {
+  private assignmentOf({ id, repository, snapshot, task, traces }: Run, claim: string): Assignment {
     const { artifact_bytes, log_end_bytes } = this.limits;
     return {
       run: id,
@@ -111,6 +111,7 @@ export class RunsController {
       repository,
       snapshot,
       task,
+      traces: traces ?? undefined,
       uploads: uploadsOf(repository, claim),
       limits: { artifact_bytes, log_end_bytes },
     };

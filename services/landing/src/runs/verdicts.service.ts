@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Changes } from '../changes/changes.service';
 import { recordEvents } from '../changes/events';
 import { topics, topicsOfRun } from '../changes/topics';
+import { addToTotals, measuresOfJob } from '../metrics/totals';
 import { Mirrors } from '../mirror/mirrors.service';
 import { tallyFlake } from '../oversight/tallies';
 import { Repositories } from '../repositories/repositories.service';
@@ -113,4 +114,5 @@ async function addToRecord(transaction: Database, run: Run): Promise<void> {
     'narrowing_off',
     discredited.map(() => ({ job, run: run.id })),
   );
+  await addToTotals(transaction, repository, measuresOfJob(run, flakes.length));
 }

@@ -9,11 +9,12 @@ import { eventNumbers } from './event-numbers.migration';
 import { firstTables } from './first-tables.migration';
 import { judgments } from './judgments.migration';
 import { secrets } from './secrets.migration';
+import { signals } from './signals.migration';
 import { steering } from './steering.migration';
 import { tallies } from './tallies.migration';
 
 export const schema: Schema = {
   name: 'landing',
   entities: [Effort, Gate, Intent, Repository, Run, Submission],
-  migrations: [firstTables, judgments, eventNumbers, steering, secrets, tallies],
+  migrations: [firstTables, judgments, eventNumbers, steering, secrets, tallies, signals],
 };
