@@ -27,7 +27,8 @@ they are. No id ever disappears: take back a record that cannot be saved by givi
 statement that says why.`;
 
 const RECONCILING_AGAIN = `The open entries stay unless you name them in \`close\`. Put only new ones in \`entries\`, under
-ids that no round has used. To reword an entry, close it and add another. Close each one that a correction has made untrue.`;
+ids that no round has used. To reword an entry, close it and add another. Close each one that a correction has made untrue.
+Your \`summary\` replaces the last, and readers see no other, so write it about the reports as they now stand.`;
 
 const JUDGING_AGAIN = `Begin with the last round's blockers, their answers and the differences. Accept a declined blocker if
 its reason holds. A correction can bring new faults, so read what changed as closely as new work. Each limit of the last
