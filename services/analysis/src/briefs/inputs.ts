@@ -44,10 +44,13 @@ async function roleInputs(
         ...diffInputs(source),
       ];
     case 'reconciler':
-    case 'record-judge': {
-      const inputs = recordInputs(history, await besideAll(history.records(), source));
-      return [...setting, ...inputs.filter(({ name }) => name !== 'reconciliation' || history.latest('reconciler'))];
-    }
+      // The cited lines are four fifths of a judge's inputs, and a reconciler needs few of them.
+      return [
+        ...setting,
+        ...recordInputs(history).filter(({ name }) => name !== 'reconciliation' || history.latest('reconciler')),
+      ];
+    case 'record-judge':
+      return [...setting, ...recordInputs(history, await besideAll(history.records(), source))];
     case 'profile-author':
       return [axes, ...settledInputs(history)];
     case 'profile-judge':
@@ -86,7 +89,9 @@ function diffInputs({ listing: { changes } }: FrozenSource): Input[] {
 }
 
 function recordInputs(history: History, beside?: Beside, evidence = history.records()): Input[] {
-  const about = beside ? 'each beside the lines that it cites' : 'with what later members say of each';
+  const about = beside
+    ? 'each beside the lines that it cites'
+    : 'each with its marks. Read the source for the lines that it cites';
   return [
     ...history.analysts.map((analyst) =>
       input(reportMember(analyst), `The records of ${analyst}, ${about}`, reportLines(evidence, analyst, beside)),
