@@ -183,9 +183,13 @@ inEveryMode('bad input', { env }, (world) => {
     };
     const greedy = await fleet.token('viewer');
 
-    const statuses = await Promise.all(Array.from({ length: 300 }, () => ask(greedy)));
+    // So low that even a slow machine passes it.
+    dataOf(await fleet.admin.call('admin.limits.set', { name: 'requests_per_second', value: 3 }));
+    const statuses = await Promise.all(Array.from({ length: 40 }, () => ask(greedy)));
+    const other = await ask(fleet.api.login.token);
+    dataOf(await fleet.admin.call('admin.limits.reset', { name: 'requests_per_second' }));
 
     expect(new Set(statuses)).toEqual(new Set([200, 429]));
-    expect(await ask(fleet.api.login.token)).toBe(200);
+    expect(other).toBe(200);
   });
 });

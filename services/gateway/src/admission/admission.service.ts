@@ -1,5 +1,4 @@
 import {
-  type Call,
   leasesBoundary,
   type Limits,
   limitVariable,
@@ -86,7 +85,7 @@ export class Admission {
     if (owned?.ok === false) return owned;
     const boundary = await this.boundaryFor(name, call.input);
     if (!boundary.ok) return boundary;
-    return this.messenger.ask(name, { ...call, ...boundary.data } as Call<OperationName>);
+    return this.messenger.ask(name, { ...call, ...boundary.data });
   }
 
   /** The registry does not know whose an effort is, and a stranger must not be able to hold its boundary. */
