@@ -6,7 +6,8 @@ import { type Input, uploadKey } from '@landfall/contracts';
 import { adds, dataOf, inEveryMode, until } from '../harness/story';
 import { roleStories } from './roles/every-operation';
 
-inEveryMode('access', {}, (world) => {
+// Claims are made by hand here, and nothing renews them.
+inEveryMode('access', { env: { LANDFALL_LEASE_MS: '600000' } }, (world) => {
   const clientWith = (token: string) => new Client({ url: world.deployment.url, token });
 
   roleStories(world);

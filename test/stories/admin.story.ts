@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { expect, test } from '@jest/globals';
 import { inEveryMode } from '../harness/story';
 import { auditStories } from './admin/audit';
 import { repositoryStories } from './admin/repositories';
@@ -8,11 +9,16 @@ import { steeringStories } from './admin/steering';
 
 const env = { LANDFALL_ENCRYPTION_KEY: randomUUID(), LANDFALL_LIMIT_ARTIFACT_BYTES: '5000000' };
 
-// They share one deployment. One of them makes the database refuse a write, which the gateway logs as a fault.
 inEveryMode('administration', { env, landingReplicas: 2, expectsFaults: true }, (world) => {
   repositoryStories(world);
   secretStories(world);
-  steeringStories(world);
-  auditStories(world);
   serverStories(world);
+  // Nothing in these depends on the bus or on a second replica.
+  if (world.mode === 'embedded') [steeringStories, auditStories].forEach((stories) => stories(world));
+
+  test('meets no fault but the write that a story had the database refuse', () => {
+    const faults = world.deployment.log().match(/^\{"level":"(error|fatal)".*/gm) ?? [];
+
+    expect(faults.filter((line) => !line.includes('full_disk'))).toEqual([]);
+  });
 });

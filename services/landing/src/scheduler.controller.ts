@@ -1,5 +1,5 @@
 import type { Signals } from '@landfall/contracts';
-import { AdvisoryLocks, Database, Hears, Passes } from '@landfall/platform';
+import { AdvisoryLocks, Database, Hears, log, Passes } from '@landfall/platform';
 import { Controller, Inject, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Changes } from './changes/changes.service';
 import { topics } from './changes/topics';
@@ -7,6 +7,7 @@ import { GateKeeper } from './gates/gate-keeper.service';
 import { Conclusions } from './judging/conclusions.service';
 import { Conductor } from './line/conductor.service';
 import { Mirrors } from './mirror/mirrors.service';
+import { UpstreamError } from './mirror/upstream';
 import { Notary } from './publication/notary.service';
 import { Copies } from './retention/copies.service';
 import { Claims } from './runs/claims.service';
@@ -64,6 +65,10 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
     let busy = false;
     try {
       busy = (await this.workers[kind]?.pass(repository)) ?? false;
+    } catch (error) {
+      // This replica's mirror lacks the trunk and cannot fetch it. Another's may not, and the next tick tries again.
+      if (!(error instanceof UpstreamError)) throw error;
+      log.warn({ repository, cause: error.message }, 'A pass could not read the upstream');
     } finally {
       if (!busy) await this.locks.release(topic);
     }

@@ -14,12 +14,12 @@ function json(schema: object): object {
   return { content: { 'application/json': { schema } } };
 }
 
-function pathItem(name: string, { summary, role, effect, input, output }: Operation): object {
+function pathItem(name: string, { summary, role, serverWide, effect, input, output }: Operation): object {
   const inputSchema = z.toJSONSchema(input, { io: 'input' });
   const success = z.object({ ok: z.literal(true), data: output, ...envelope });
   const shared = {
     summary,
-    description: `Needs ${role === null ? 'any token' : `the role ${role}`}.`,
+    description: `Needs ${role === null ? 'any token' : `the role ${role}`}${serverWide ? ', over all repositories' : ''}.`,
     responses: {
       200: { description: 'Success', ...json(z.toJSONSchema(success)) },
       default: { description: 'Refused, or still pending', ...json({ $ref: '#/components/schemas/Refusal' }) },

@@ -12,7 +12,7 @@ import { viewOf } from './repository.entity';
 const KEPT = [
   'Its name, which only the same upstream can take again',
   'Its landings, events, results and logs, which return if it is added again',
-  'Its reviews, which can still be read by those who could before',
+  'Its reviews, which its viewers can still read, and strangers no longer',
   'Its entries in the audit log, and the tokens that name it',
   'The upstream, and every clone',
 ];
