@@ -16,9 +16,9 @@ inEveryMode('administration', { env, landingReplicas: 2, expectsFaults: true }, 
   // Nothing in these depends on the bus or on a second replica.
   if (world.mode === 'embedded') [steeringStories, auditStories].forEach((stories) => stories(world));
 
-  test('meets no fault but the write that a story had the database refuse', () => {
+  test('meets no fault but those that its stories cause: a refused write, and a refused login', () => {
     const faults = world.deployment.log().match(/^\{"level":"(error|fatal)".*/gm) ?? [];
 
-    expect(faults.filter((line) => !line.includes('full_disk'))).toEqual([]);
+    expect(faults.filter((line) => !/full_disk|UpstreamError/.test(line))).toEqual([]);
   });
 });

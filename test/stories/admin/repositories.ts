@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { Client } from '@landfall/client';
-import { adds, dataOf, type Fleet, GitHost, type World } from '../../harness/story';
+import { adds, dataOf, type Fleet, GitHost, until, type World } from '../../harness/story';
 import { everythingKept } from './traces';
 
 const login = (token: string) => ({ kind: 'https', user: GitHost.USER, token }) as const;
@@ -25,7 +25,9 @@ export function repositoryStories(world: World): void {
 
     host.token = rotated;
     await fleet.submit(after);
-    const stuck = await fleet.waitsOn(after, /Authentication failed/);
+    const stuck = await until(async () =>
+      (await fleet.line()).notices.find((notice) => notice.includes('Authentication failed')),
+    );
     const refused = await fleet.admin.call('admin.repositories.update', { repository, credentials: login(wrong) });
     const admin = fleet.cli.with({ LANDFALL_TOKEN: world.deployment.adminToken }).fed(`\uFEFF${rotated}\r\n`);
     const stored = await admin.run('admin', 'repo', 'credentials', repository, '--user', GitHost.USER);
