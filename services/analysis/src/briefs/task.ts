@@ -18,6 +18,9 @@ const DUTIES: Record<WorkerRole, string> = {
 const ANSWERING = `Answer with one JSON object that fits the schema. The example shows its form, and is about another program.
 Code checks your answer before anyone reads it, and sends it back with all its faults if it has any.`;
 
+const WHOSE_CONTRACTS =
+  'The last contract below is yours. The others are what the authors were told, for you to hold them to.';
+
 const REPLYING = `Answer each blocker that is addressed to you, once, in \`answers\`. Look at the source before you do. Say
 \`corrected\` if you changed something for it, or \`declined\` with the evidence if it is mistaken. The next judge reads your
 reason beside the difference that code computed, and may block again. Change nothing else without need.`;
@@ -43,6 +46,7 @@ export function taskFor(step: Step, review?: Review): string {
     DUTIES[step.role],
     review && idsFor(step, review),
     ...roundOf(step),
+    isJudge(step) && WHOSE_CONTRACTS,
     ANSWERING,
   ];
   return paragraphs.filter(Boolean).join('\n\n');
