@@ -6,8 +6,10 @@ import { type Input, uploadKey } from '@landfall/contracts';
 import { adds, dataOf, inEveryMode, until } from '../harness/story';
 import { roleStories } from './roles/every-operation';
 
-// Claims are made by hand here, and nothing renews them.
-inEveryMode('access', { env: { LANDFALL_LEASE_MS: '600000' } }, (world) => {
+// Nothing renews the claims that are made by hand here, and a fast machine tries every operation within a second.
+const env = { LANDFALL_LEASE_MS: '600000', LANDFALL_LIMIT_REQUESTS_PER_SECOND: '100000' };
+
+inEveryMode('access', { env }, (world) => {
   const clientWith = (token: string) => new Client({ url: world.deployment.url, token });
 
   roleStories(world);
