@@ -8,6 +8,7 @@ import { type Comparison, MESSAGE_BYTES, type Profile, reviewPath } from '@landf
 import { setFolder, storedSet, unpackFiles } from '@landfall/reviews';
 import pg from 'pg';
 import { Crew, mailer, route, type Script } from '../harness/analysis';
+import { inBrowser } from '../harness/browser';
 import { dataOf, type Fleet, inEveryMode, until } from '../harness/story';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
@@ -49,6 +50,22 @@ inEveryMode('published reviews', { analysis: true, env: { LANDFALL_GRACE_MS: '50
   const put = (key: string, bytes: Buffer | string) => world.deployment.objects.put(key, Readable.from(bytes));
   const filesOf = (review: string) => storedSet(world.deployment.objects, repository, review);
   const out = (name: string) => join(fleet.directory, name);
+
+  if (world.mode === 'embedded') {
+    inBrowser('in Chromium', (newPage) => {
+      test('asks for a login, and then shows a page under its policy', async () => {
+        const page = await newPage({ httpCredentials: { username: 'anyone', password: viewer } });
+        const complaints: string[] = [];
+        page.on('console', (message) => complaints.push(message.text()));
+
+        await page.goto(world.deployment.url + reviewPath(repository, 'latest'));
+        await page.getByRole('link', { name: 'Search', exact: true }).click();
+
+        await page.getByRole('searchbox').waitFor();
+        expect(complaints).toEqual([]);
+      });
+    });
+  }
 
   test('tells nobody but a viewer what there is', async () => {
     const real = [`/reviews/${repository}/`, reviewPath(repository, 'latest'), reviewPath(repository, current)];

@@ -98,10 +98,7 @@ export class ReadingController {
     if (!held.ok) return held;
     const { run } = held.data;
     if (run.kind !== 'review')
-      return refuse(
-        'invalid_arguments',
-        `A ${run.kind} has no source. Its inputs hold the lines that the reviews cite.`,
-      );
+      return refuse('invalid_arguments', `A ${run.kind} has no source. It rests on the records in its inputs.`);
     return use(await this.sources.of(run), run);
   }
 }

@@ -23,10 +23,10 @@ export function studyInputs(question: string | null, sets: Lettered): Input[] {
       about: `The synthesis, profile and limits of review ${letter}`,
       lines: accountLines(`${letter}:`, set),
     })),
-    ...[...sets].map(([letter, { resolver, source }]) => ({
+    ...[...sets].map(([letter, { resolver }]) => ({
       name: `records-${letter}`,
-      about: `The records of review ${letter}, each with what later members say of it, and its source`,
-      lines: resolver.records.flatMap((record) => recordLines(record, { source }, `${letter}:`)),
+      about: `The records of review ${letter}, each with what later members say of it`,
+      lines: resolver.records.flatMap((record) => recordLines(record, {}, `${letter}:`)),
     })),
   ];
 }

@@ -27,7 +27,8 @@ const ALWAYS = {
   'x-frame-options': 'DENY',
 };
 
-const CHALLENGE = 'Basic realm="Landfall reviews", charset="UTF-8", Bearer';
+/** Chromium asks for no login if the header names a second scheme too. */
+const CHALLENGE = 'Basic realm="Landfall reviews", charset="UTF-8"';
 
 /** Serves the pages of reviews. The publisher makes them, and says who may read which. */
 @Controller()
