@@ -227,13 +227,17 @@ inEveryMode('published reviews', { analysis: true, env: { LANDFALL_GRACE_MS: '50
     expect(await statuses([reviewPath(repository, older)])).toEqual([200]);
   });
 
-  test('sweeps a set that has no row, but not one whose retry publishes it meanwhile', async () => {
-    const [retried, abandoned] = ['0'.repeat(64), '1'.repeat(64)];
+  test('sweeps what a failed attempt wrote, but not what a retry publishes meanwhile, nor a set that it knows nothing of', async () => {
+    const [retried, abandoned, unknown] = ['0'.repeat(64), '1'.repeat(64), '2'.repeat(64)];
+    const attempt = (review: string) =>
+      world.query('INSERT INTO publisher.attempts VALUES ($1, $2)', [repository, review]);
+    await put(`${setFolder(repository, unknown)}/scope.json`, '{}');
     const retry = new pg.Client(world.deployment.databaseUrl);
     await retry.connect();
     await retry.query('BEGIN');
     await retry.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [setFolder(repository, retried)]);
     await put(`${setFolder(repository, retried)}/scope.json`, '{}');
+    await attempt(retried);
 
     const sweepWaits = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
     await until(async () => (await world.query(sweepWaits)).length > 0);
@@ -244,9 +248,11 @@ inEveryMode('published reviews', { analysis: true, env: { LANDFALL_GRACE_MS: '50
     await retry.query('COMMIT');
     await retry.end();
     await put(`${setFolder(repository, abandoned)}/source/1.txt`, 'Left behind.');
+    await attempt(abandoned);
 
     await until(async () => (await filesOf(abandoned).list()).length === 0);
     expect(await filesOf(retried).list()).toEqual(['scope.json']);
+    expect(await filesOf(unknown).list()).toEqual(['scope.json']);
     expect(await fleet.api.call('reviews.handoff', { repository, review: older })).toSucceed();
   });
 });

@@ -56,12 +56,29 @@ export class Client {
   }
 
   upload(key: string, bytes: Readable, options: CallOptions = {}): Promise<Outcome<{ key: string }>> {
-    const sent = this.send('PUT', objectPath(key), { 'content-type': 'application/octet-stream' }, bytes, options);
-    return this.outcomeOf(sent.then(readOutcome<{ key: string }>)).finally(() => bytes.destroy());
+    return this.sendBytes('PUT', objectPath(key), bytes, options);
   }
 
   download(key: string, options: CallOptions = {}): Promise<Outcome<Readable>> {
-    const sent = this.send('GET', objectPath(key), {}, '', options);
+    return this.askForBytes('GET', objectPath(key), options);
+  }
+
+  /** The stream fails if the server could not finish the backup. */
+  backup(options: CallOptions = {}): Promise<Outcome<Readable>> {
+    return this.askForBytes('POST', operationPath('admin.backup'), options);
+  }
+
+  restore(backup: Readable, options: CallOptions = {}): Promise<Outcome<Output<'admin.restore'>>> {
+    return this.sendBytes('POST', operationPath('admin.restore'), backup, options);
+  }
+
+  private sendBytes<Data>(method: string, path: string, bytes: Readable, options: CallOptions): Promise<Outcome<Data>> {
+    const sent = this.send(method, path, { 'content-type': 'application/octet-stream' }, bytes, options);
+    return this.outcomeOf(sent.then(readOutcome<Data>)).finally(() => bytes.destroy());
+  }
+
+  private askForBytes(method: string, path: string, options: CallOptions): Promise<Outcome<Readable>> {
+    const sent = this.send(method, path, {}, '', options);
     return this.outcomeOf(sent.then((reply) => (reply.statusCode === 200 ? succeed(reply) : readOutcome(reply))));
   }
 

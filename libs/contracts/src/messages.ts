@@ -3,7 +3,7 @@ import type { CheckpointConfig } from './config/schema';
 import type { Answers, Asked, ChangedFile, Conclusion, Fired, Judged } from './judgments';
 import type { Limits } from './limits';
 import type { Measures } from './measures';
-import type { Call, OperationName, Output } from './operations';
+import type { Call, OperationName, Output, Reconciled } from './operations';
 import type { Actor } from './roles';
 
 /** A value that may be too large for a message, and then travels as the key of an object. */
@@ -63,6 +63,12 @@ interface InternalRequests {
     request: { reader: Actor | null; path: string };
     reply: { location: string } | { type: string; policy: string; body: Parcel<string> };
   };
+  /** Every key that opens what landing has sealed, for a backup. */
+  'vault.export': { request: object; reply: { keys: string[] } };
+  /** Lets landing open what was sealed under these keys, ahead of a restore. */
+  'vault.inherit': { request: { keys: string[] }; reply: object };
+  /** Reconciles the first restored repository whose name follows `after`, unless that is done, and says what was found. */
+  'restore.reconcile': { request: { after: string }; reply: { found: Reconciled | null } };
   /** Answers if the service can reach its database. */
   'judgment.ready': { request: object; reply: object };
   'landing.ready': { request: object; reply: object };
@@ -83,6 +89,8 @@ export interface Signals {
   'analysis.changed': { topics: string[] };
   /** All the limits that admins have stored, and when by the database's clock they were read. */
   'limits.stored': { stored: Partial<Limits>; readAt: number };
+  /** Landing has inherited encryption keys. */
+  'vault.changed': object;
   /** A service has started, and knows only the limits of its environment. */
   'limits.wanted': object;
 }

@@ -128,6 +128,8 @@ export const runView = jobView.omit({ reused: true }).extend({
   output_length: z.number(),
   /** The whole log, once the run has ended, if `output` is not all of it. */
   log: objectKey.nullable(),
+  /** Retention has taken the log, and `output` says only that. */
+  log_expired: z.boolean().optional(),
 });
 export type RunView = z.infer<typeof runView>;
 

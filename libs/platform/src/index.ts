@@ -6,6 +6,7 @@ export * from './bus/nats-bus';
 export * from './bus/parcels';
 export * from './bus/topic-changes';
 export * from './database/advisory-locks';
+export * from './database/backup-lock';
 export * from './database/connect';
 export * from './database/database';
 export * from './database/page';

@@ -81,4 +81,18 @@ const runsAndJobs = sqlMigration(
   `,
 );
 
-export const schema: Schema = { name: 'analysis', entities: [], migrations: [runsAndJobs] };
+const freezings = sqlMigration(
+  'Freezings1798898400000',
+  'CREATE TABLE freezings (run uuid PRIMARY KEY, at timestamptz NOT NULL DEFAULT now())',
+);
+
+export const schema: Schema = {
+  name: 'analysis',
+  entities: [],
+  migrations: [runsAndJobs, freezings],
+  keeping: {
+    objects: `SELECT format('sources/%s/%s/', repository, id) AS key FROM runs WHERE ended_at IS NULL AND commit IS NOT NULL`,
+    occupied: 'SELECT FROM runs',
+    afterRestore: 'DELETE FROM freezings',
+  },
+};

@@ -8,6 +8,10 @@ import { Admission } from './admission/admission.service';
 import { Repeats } from './admission/repeats.service';
 import { AuditController } from './audit/audit.controller';
 import { Audit } from './audit/audit.service';
+import { BackupsController } from './backup/backups.controller';
+import { Backups } from './backup/backups.service';
+import { Restores } from './backup/restores.service';
+import { DATABASE_URL } from './backup/session';
 import { FilesController } from './console/files.controller';
 import { SessionsController } from './console/sessions.controller';
 import { Sessions } from './console/sessions.service';
@@ -34,6 +38,7 @@ const GRACE_MS = 1000;
   controllers: [
     AboutController,
     AuditController,
+    BackupsController,
     EventStreamController,
     FilesController,
     LimitsController,
@@ -44,7 +49,7 @@ const GRACE_MS = 1000;
     SessionsController,
     TokensController,
   ],
-  providers: [Admission, Audit, NatsDoor, Repeats, Sessions, Tokens, Traffic],
+  providers: [Admission, Audit, Backups, NatsDoor, Repeats, Restores, Sessions, Tokens, Traffic],
 })
 class GatewayModule {}
 
@@ -63,7 +68,10 @@ export async function startGateway(platform: Platform, settings: GatewaySettings
     {
       module: GatewayModule,
       imports: [PlatformModule.on(platform, schema)],
-      providers: [{ provide: SETTINGS, useValue: settings }],
+      providers: [
+        { provide: SETTINGS, useValue: settings },
+        { provide: DATABASE_URL, useValue: platform.databaseUrl },
+      ],
     },
     adapter,
     { logger: nestLogger, abortOnError: false, bodyParser: false },

@@ -1,5 +1,6 @@
 import { type Schema, sqlMigration } from '@landfall/platform';
 import { auditLog } from './audit/audit.migration';
+import { keeping } from './backup/keeping';
 import { consoleSessions } from './console/sessions.migration';
 import { storedLimits } from './limits/limits.migration';
 import { Token } from './tokens/token.entity';
@@ -33,4 +34,5 @@ export const schema: Schema = {
   name: 'gateway',
   entities: [Token],
   migrations: [tokensAndRequests, auditLog, storedLimits, consoleSessions],
+  keeping,
 };

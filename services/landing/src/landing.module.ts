@@ -5,6 +5,10 @@ import { EffortsController } from './efforts/efforts.controller';
 import { Efforts } from './efforts/efforts.service';
 import { OperationsController } from './efforts/operations.controller';
 import { Waiting } from './efforts/waiting.service';
+import { Expiry } from './expiry/expiry.service';
+import { Litter } from './expiry/litter.service';
+import { PeriodsController } from './expiry/periods.controller';
+import { Sweeper } from './expiry/sweeper.service';
 import { Definitions } from './gates/definitions.service';
 import { DoneController } from './gates/done.controller';
 import { GateKeeper } from './gates/gate-keeper.service';
@@ -43,6 +47,8 @@ import { RegistrationController } from './repositories/registration.controller';
 import { Repositories } from './repositories/repositories.service';
 import { TrunkController } from './repositories/trunk.controller';
 import { UpkeepController } from './repositories/upkeep.controller';
+import { Reconciler } from './restoring/reconciler.service';
+import { RestoringController } from './restoring/restoring.controller';
 import { Continuations } from './retention/continuations.service';
 import { Copies } from './retention/copies.service';
 import { Decisions } from './retention/decisions.service';
@@ -63,7 +69,6 @@ import { Vault } from './secrets/vault.service';
 import { Intake } from './snapshots/intake.service';
 import { ObjectsController } from './snapshots/objects.controller';
 import { Snapshots } from './snapshots/snapshots.service';
-import { Sweeper } from './snapshots/sweeper.service';
 import { Transfers } from './snapshots/transfers.service';
 import { SourcesController } from './sources/sources.controller';
 import { Courier } from './webhooks/courier.service';
@@ -74,6 +79,7 @@ import { Webhooks } from './webhooks/webhooks.service';
   controllers: [
     ...[RegistrationController, TrunkController, ObjectsController, EventsController, SourcesController],
     ...[EffortsController, OperationsController, DoneController, RunsController],
+    ...[PeriodsController, RestoringController],
     ...[RunnersController, SecretsController, SteeringController, UpkeepController],
     ...[LineController, InboxController, OwnersController, ShowController, PruneController, NotesController, Scheduler],
     ...[HistoryController, OverviewController, ReportController],
@@ -82,7 +88,8 @@ import { Webhooks } from './webhooks/webhooks.service';
   providers: [
     ...[Changes, Mirrors, Repositories],
     ...[Addresses, Handover, Secrets, Vault],
-    ...[Intake, Snapshots, Sweeper, Transfers],
+    ...[Intake, Snapshots, Transfers],
+    ...[Expiry, Litter, Reconciler, Sweeper],
     ...[Efforts, Waiting],
     ...[Definitions, GateKeeper, Gates],
     ...[Claims, Demand, Runners, Verdicts],

@@ -3,17 +3,16 @@ import { AdvisoryLocks, Database, Hears, log, Passes } from '@landfall/platform'
 import { Controller, Inject, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Changes } from './changes/changes.service';
 import { topics } from './changes/topics';
+import { Sweeper } from './expiry/sweeper.service';
 import { GateKeeper } from './gates/gate-keeper.service';
 import { Conclusions } from './judging/conclusions.service';
 import { Conductor } from './line/conductor.service';
 import { Mirrors } from './mirror/mirrors.service';
 import { UpstreamError } from './mirror/upstream';
 import { Notary } from './publication/notary.service';
-import { Copies } from './retention/copies.service';
 import { Claims } from './runs/claims.service';
 import { Runners } from './runs/runners.service';
 import { type LandingSettings, SETTINGS } from './settings';
-import { Sweeper } from './snapshots/sweeper.service';
 
 const GRACES_BETWEEN_SWEEPS = 5;
 
@@ -32,7 +31,6 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly claims: Claims,
     private readonly runners: Runners,
     private readonly sweeper: Sweeper,
-    private readonly copies: Copies,
     private readonly mirrors: Mirrors,
     @Inject(SETTINGS) private readonly settings: LandingSettings,
     line: Conductor,
@@ -78,6 +76,7 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
     const due = await this.database.sql<{ kind: 'line' | 'gates' | 'notes' | 'answers' | 'runs'; repository: string }>`
       SELECT 'line' AS kind, repository FROM submissions WHERE ended_at IS NULL AND (holds_place OR charge IS NOT NULL OR request IS NOT NULL)
       UNION SELECT 'line', repository FROM runs WHERE finished_at IS NULL AND line_rank IS NOT NULL
+      UNION SELECT 'line', name FROM repositories WHERE restored_tip IS NOT NULL AND removed_at IS NULL
       UNION SELECT 'gates', repository FROM gates WHERE state = 'running'
       UNION SELECT 'gates', repository FROM runs WHERE finished_at IS NULL AND for_author
       UNION SELECT 'notes', repository FROM submissions JOIN repositories ON name = repository WHERE note = 'pending' AND removed_at IS NULL
@@ -90,10 +89,7 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async sweep(): Promise<void> {
-    for (const { name } of await this.database.sql<{ name: string }>`SELECT name FROM repositories`) {
-      await this.copies.reclaim(name);
-      await this.sweeper.sweep(name);
-    }
+    await this.sweeper.sweepThoseDue(GRACES_BETWEEN_SWEEPS * this.settings.graceMs);
     await this.runners.forgetTheLongGone();
     await this.mirrors.tidy();
   }

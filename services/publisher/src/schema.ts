@@ -31,4 +31,26 @@ const reviewsAndPointers = sqlMigration(
   `,
 );
 
-export const schema: Schema = { name: 'publisher', entities: [], migrations: [reviewsAndPointers] };
+const attempts = sqlMigration(
+  'Attempts1798898400000',
+  `
+  CREATE TABLE attempts (
+    repository text NOT NULL,
+    review text NOT NULL,
+    at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (repository, review)
+  );
+  `,
+);
+
+export const schema: Schema = {
+  name: 'publisher',
+  entities: [],
+  migrations: [reviewsAndPointers, attempts],
+  keeping: {
+    objects: `SELECT format('reviews/%s/%s/', repository, review) AS key FROM reviews`,
+    occupied: 'SELECT FROM reviews',
+    // The store may be the old server's, where the attempt went on to succeed.
+    afterRestore: 'DELETE FROM attempts',
+  },
+};

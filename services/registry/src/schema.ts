@@ -53,4 +53,9 @@ const journal = sqlMigration(
   `,
 );
 
-export const schema: Schema = { name: 'registry', entities: [], migrations: [boundaries, journal] };
+export const schema: Schema = {
+  name: 'registry',
+  entities: [],
+  migrations: [boundaries, journal],
+  keeping: { afterRestore: `UPDATE journal SET until = least(until, now()) WHERE state = 'open'` },
+};

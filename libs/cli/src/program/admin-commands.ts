@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { declareBackupCommands, declareRetentionCommands } from './admin-keeping-commands';
 import { declareRepoCommands, declareSecretCommands } from './admin-repository-commands';
 import {
   declareBoundaryCommands,
@@ -23,6 +24,8 @@ export function declareAdminCommands(program: Command, runs: Runs): void {
   declareRunnerCommands(admin, runs);
   declareBoundaryCommands(admin, runs);
   declareLimitCommands(admin, runs);
+  declareRetentionCommands(admin, runs);
+  declareBackupCommands(admin, runs);
   declareUpkeepCommands(admin, runs);
   declareScheduleCommand(admin, runs);
 }

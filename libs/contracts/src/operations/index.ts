@@ -3,12 +3,14 @@ import type { Outcome } from '../plain/outcome';
 import type { Actor } from '../roles';
 import { adminOperations } from './admin';
 import { analysisOperations } from './analyses';
+import { backupOperations } from './backups';
 import { decisionOperations } from './decisions';
 import { effortOperations } from './efforts';
 import { eventOperations } from './events';
 import { journalOperations } from './journal';
 import { oversightOperations } from './oversight';
 import { repositoryOperations } from './repositories';
+import { retentionOperations } from './retention';
 import { reviewOperations } from './reviews';
 import { runnerOperations } from './runners';
 import { secretOperations } from './secrets';
@@ -18,6 +20,7 @@ import { workerOperations } from './workers';
 
 export type { AuditEntry, BoundaryView, LimitView, RunnerView } from './admin';
 export type { Schedule } from './analyses';
+export { backupSummary, type BackupSummary, type Reconciled } from './backups';
 export type { InboxItem } from './decisions';
 export type { Landed, Proven } from './efforts';
 export type { EventKind, LandfallEvent } from './events';
@@ -25,6 +28,7 @@ export type { JournalEntry } from './journal';
 export type { Operation } from './operation';
 export type { EndedSubmission, Figures } from './oversight';
 export { upstreamCredentials, type UpstreamCredentials } from './repositories';
+export { retainedKind, type RetainedKind, type RetentionView } from './retention';
 export type { Ending, RunnerIdentity } from './runners';
 export type { SecretView } from './secrets';
 export type { TokenView } from './tokens';
@@ -40,6 +44,8 @@ export const operations = {
   ...runnerOperations,
   ...tokenOperations,
   ...adminOperations,
+  ...retentionOperations,
+  ...backupOperations,
   ...secretOperations,
   ...webhookOperations,
   ...analysisOperations,

@@ -13,6 +13,8 @@ export interface Operation {
   serverWide?: true;
   /** A `read` also answers to GET. A `mutation` honours request ids. A `lease` call is safe to repeat as it is. */
   effect: 'read' | 'mutation' | 'lease';
+  /** This side of the exchange is a backup's bytes, and not JSON. */
+  bytes?: 'request' | 'response';
   input: z.ZodObject;
   output: z.ZodType;
 }

@@ -64,6 +64,8 @@ const commands = {
   'admin boundary list': reads,
   'admin limit': reads,
   'admin limit list': reads,
+  'admin retention': reads,
+  'admin retention show': reads,
   'admin audit': reads,
   'admin webhook': reads,
   'admin webhook list': reads,
@@ -113,6 +115,9 @@ const commands = {
   'admin boundary break': administers,
   'admin limit set': administers,
   'admin limit reset': administers,
+  'admin retention set': administers,
+  'admin backup': administers,
+  'admin restore': administers,
   'admin prune': administers,
 } as const satisfies Record<string, Policy>;
 

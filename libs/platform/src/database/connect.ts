@@ -1,11 +1,23 @@
 import pg from 'pg';
-import { DataSource, DefaultNamingStrategy, type MigrationInterface } from 'typeorm';
+import { DataSource, DefaultNamingStrategy } from 'typeorm';
 import { log } from '../process';
+import type { SqlMigration } from './sql-migration';
+
+/** What backup and restore need to know of a schema beyond its catalogue. Each is SQL. */
+export interface Keeping {
+  /** Selects the `key` of each object that the rows need. One that ends in a slash stands for a folder. */
+  objects?: string;
+  /** Selects a row if the schema holds anything that a restore must not replace. */
+  occupied?: string;
+  /** Runs on the restored tables just before they take over. Those that they replace still have the schema's name. */
+  afterRestore?: string;
+}
 
 export interface Schema {
   name: string;
   entities: (new () => object)[];
-  migrations: (new () => MigrationInterface)[];
+  migrations: SqlMigration[];
+  keeping?: Keeping;
 }
 
 /** A replica that hangs inside a transaction loses it after this, so that its locks hold up no other for good. */
@@ -36,16 +48,24 @@ export async function connect(url: string, schema: Schema): Promise<DataSource> 
     parseInt8: true,
     poolErrorHandler: (err: unknown) => log.warn({ err }, 'A database connection was lost'),
   }).initialize();
-  await migrate(source, schema.name);
+  await migrate(source, schema);
   return source;
 }
 
 /** Replicas start together, so one migrates while the others wait on its lock. */
-async function migrate(source: DataSource, schema: string): Promise<void> {
+async function migrate(source: DataSource, { name: schema, migrations, keeping }: Schema): Promise<void> {
   await source.transaction(async (holder) => {
     await holder.query('SET LOCAL idle_in_transaction_session_timeout = 0');
     await holder.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`migrate:${schema}`]);
     await source.query(`CREATE SCHEMA IF NOT EXISTS ${schema}`);
     await source.runMigrations();
+    // The gateway imports no service, and never runs SQL from a backup. This is how it learns to rebuild each schema.
+    const scripts = migrations.map((Migration) => new Migration()).map(({ name, script }) => [name, script]);
+    await holder.query('CREATE TABLE IF NOT EXISTS schema_scripts (name text PRIMARY KEY, script text NOT NULL)');
+    await holder.query(
+      `INSERT INTO schema_scripts SELECT * FROM jsonb_each_text($1)
+       ON CONFLICT (name) DO UPDATE SET script = excluded.script WHERE schema_scripts.script <> excluded.script`,
+      [{ ...Object.fromEntries(scripts), ...keeping }],
+    );
   });
 }

@@ -1,9 +1,15 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 
-/** A migration that is one script. TypeORM orders migrations by the time in milliseconds that ends their name. */
-export function sqlMigration(name: string, script: string): new () => MigrationInterface {
+export type SqlMigration = new () => MigrationInterface & { name: string; script: string };
+
+/**
+ * A migration that is one script. TypeORM orders migrations by the time in milliseconds that ends their name.
+ * It must not name its schema, since a restore runs it in another.
+ */
+export function sqlMigration(name: string, script: string): SqlMigration {
   return class implements MigrationInterface {
     readonly name = name;
+    readonly script = script;
 
     async up(runner: QueryRunner): Promise<void> {
       await runner.query(script);

@@ -68,7 +68,9 @@ export class Starter {
   async prepareReview(repository: string, methodName: string, since?: string): Promise<Outcome<Subject>> {
     const address = { id: randomUUID(), repository };
     const room = await this.roomIn(this.database, repository);
-    const frozen = room.ok ? await this.messenger.ask('source.freeze', { repository, run: address.id, since }) : room;
+    if (!room.ok) return room;
+    await this.database.sql`INSERT INTO freezings (run) VALUES (${address.id})`;
+    const frozen = await this.messenger.ask('source.freeze', { repository, run: address.id, since });
     if (!frozen.ok) return frozen;
     const method = await this.methods.load(methodName, await this.sources.of(address));
     if (!method.ok) {

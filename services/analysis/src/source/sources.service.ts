@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { type SourceListing, sourceKeys } from '@landfall/contracts';
 import { Git } from '@landfall/git';
-import { Database, ObjectStore } from '@landfall/platform';
+import { Database, ObjectStore, unlessBackingUp } from '@landfall/platform';
 import { unpack } from '@landfall/snapshots';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -52,20 +52,24 @@ export class Sources implements OnApplicationShutdown {
     await this.forget(id);
   }
 
-  /** Deletes the sources of the runs that have ended, and of those that never began. */
+  /**
+   * Deletes the sources of the runs that have ended, and of those that were frozen here and never began. One that the
+   * database knows nothing of stays, since the database may be empty or older than the object store.
+   */
   async sweep(): Promise<void> {
     const cached = await readdir(this.folderOf('')).catch((): string[] => []);
-    const stored = new Map<string, Address & { modified: Date }>();
-    for await (const { key, modified } of this.objects.list('sources')) {
+    const stored = new Map<string, Address>();
+    for await (const { key } of this.objects.list('sources')) {
       const [, repository = '', id = ''] = key.split('/');
-      stored.set(id, { id, repository, modified });
+      stored.set(id, { id, repository });
     }
-    const runs = await this.database.sql<{ id: string; ended: boolean }>`
-      SELECT id, ended_at IS NOT NULL AS ended FROM runs WHERE id = ANY(${[...stored.keys()]}::uuid[])`;
-    for (const source of stored.values()) {
-      const ended = runs.find(({ id }) => id === source.id)?.ended ?? source.modified.getTime() < Date.now() - GRACE_MS;
-      if (ended) await this.discard(source);
-    }
+    await unlessBackingUp(this.database, async (transaction) => {
+      const spent = await transaction.sql<{ id: string }>`
+        WITH lapsed AS (DELETE FROM freezings WHERE at < now() - ${GRACE_MS} * interval '1 ms' RETURNING run)
+        SELECT id FROM runs WHERE id = ANY (${[...stored.keys()]}::uuid[]) AND ended_at IS NOT NULL
+        UNION SELECT run FROM lapsed WHERE NOT EXISTS (SELECT FROM runs WHERE id = run)`;
+      for (const source of spent.flatMap(({ id }) => stored.get(id) ?? [])) await this.discard(source);
+    });
     for (const id of cached) if (!stored.has(id)) await this.forget(id);
   }
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   leasesBoundary,
   type Limits,
@@ -63,7 +64,7 @@ export class Admission {
   ): Promise<Outcome<unknown>> {
     const { actor, tokenId } = caller;
     const operation: Operation = operations[name];
-    const permitted = (caller.inBrowser && keptFromSessions(name)) || permit(actor, name, body);
+    const permitted = permitCaller(caller, name, body);
     const repeatable = operation.effect === 'mutation' && requestId !== undefined;
     const act = async (): Promise<Outcome<unknown>> => {
       if (!permitted.ok) return permitted;
@@ -75,6 +76,15 @@ export class Admission {
     const input = declaredIn(operation, body);
     const request = repeatable ? markOf({ caller, requestId, name, input }) : undefined;
     return this.audit.around({ caller, operation: name, request, ...attemptOf(operation, actor, input) }, act);
+  }
+
+  /** Admits and audits an operation whose bytes the gateway itself carries, in `act`. */
+  carry(caller: Caller, name: OperationName, act: () => Promise<Outcome<unknown>>): Promise<Outcome<unknown>> {
+    const permitted = permitCaller(caller, name, {});
+    const attempt = attemptOf(operations[name], caller.actor, {});
+    return this.audit.around({ caller, operation: name, request: randomUUID(), ...attempt }, async () =>
+      permitted.ok ? act() : permitted,
+    );
   }
 
   private async forward(
@@ -106,4 +116,8 @@ export class Admission {
     if (repository === undefined || effort === undefined || !(verb ?? showsLease)) return succeed({});
     return this.messenger.ask('boundary.admit', { repository, effort, verb: verb ?? name, lease });
   }
+}
+
+function permitCaller({ actor, inBrowser }: Caller, name: OperationName, body: unknown): Outcome<Scope> {
+  return (inBrowser && keptFromSessions(name)) || permit(actor, name, body);
 }

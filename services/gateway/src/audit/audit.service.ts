@@ -20,10 +20,11 @@ export class Audit {
   async around(audited: Audited, act: () => Promise<Outcome<unknown>>): Promise<Outcome<unknown>> {
     const entry = await this.database.transaction((transaction) => enter(transaction, audited));
     const outcome = await act();
-    // It has taken effect, and the caller must still learn how it ended.
+    // It has taken effect, and the caller must still learn how it ended. A restore has renumbered its own entry.
     await this.database.sql`
       INSERT INTO audit_outcomes (entry, code, result)
-      VALUES (${entry}, ${outcome.ok ? 'ok' : outcome.error.code}, ${namesIn(outcome.data)}) ON CONFLICT DO NOTHING`.catch(
+      VALUES (coalesce((SELECT max(id) FROM audit WHERE request = ${audited.request}), ${entry}),
+        ${outcome.ok ? 'ok' : outcome.error.code}, ${namesIn(outcome.data)}) ON CONFLICT DO NOTHING`.catch(
       (err: unknown) => log.error({ err, entry }, 'The outcome of an audited call could not be recorded'),
     );
     return outcome;

@@ -10,18 +10,20 @@ const refusal = z.object({
   ...envelope,
 });
 
+const BACKUP = { content: { 'application/gzip': {} } };
+
 function json(schema: object): object {
   return { content: { 'application/json': { schema } } };
 }
 
-function pathItem(name: string, { summary, role, serverWide, effect, input, output }: Operation): object {
+function pathItem(name: string, { summary, role, serverWide, effect, bytes, input, output }: Operation): object {
   const inputSchema = z.toJSONSchema(input, { io: 'input' });
   const success = z.object({ ok: z.literal(true), data: output, ...envelope });
   const shared = {
     summary,
     description: `Needs ${role === null ? 'any token' : `the role ${role}`}${serverWide ? ', over all repositories' : ''}.`,
     responses: {
-      200: { description: 'Success', ...json(z.toJSONSchema(success)) },
+      200: { description: 'Success', ...(bytes === 'response' ? BACKUP : json(z.toJSONSchema(success))) },
       default: { description: 'Refused, or still pending', ...json({ $ref: '#/components/schemas/Refusal' }) },
     },
   };
@@ -37,7 +39,7 @@ function pathItem(name: string, { summary, role, serverWide, effect, input, outp
       ...shared,
       operationId: name,
       parameters: effect === 'mutation' ? [requestId] : [],
-      requestBody: json(inputSchema),
+      requestBody: bytes === 'request' ? BACKUP : json(inputSchema),
     },
     ...(effect === 'read' && { get: { ...shared, operationId: `${name}.get`, parameters: query } }),
   };

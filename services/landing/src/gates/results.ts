@@ -66,6 +66,7 @@ export class Results implements Evidence {
       SELECT id, repository, job, stem, key, commit, tree, line_rank, for_author, audits, state, faults, last_fault,
         environment, started_at, finished_at, reason, exit_code, output
       FROM runs WHERE repository = ${this.repository} AND (stem = ANY (${stems}) OR (${alsoLive} AND finished_at IS NULL))
+        AND NOT artifacts_expired
       ORDER BY id`;
     const fresh = new Map(stems.map((stem): [string, RunFacts[]] => [stem, []]));
     for (const run of runs) fresh.get(run.stem)?.push(run);

@@ -5,7 +5,7 @@ import { digest, type GateDefinition, type JobSpec } from './definition';
 
 export type RunFacts = Omit<
   Run,
-  'snapshot' | 'task' | 'tail' | 'outputLength' | 'log' | 'claim' | 'exclusive' | 'traces'
+  'snapshot' | 'task' | 'tail' | 'outputLength' | 'log' | 'logExpired' | 'claim' | 'exclusive' | 'traces'
 >;
 
 export interface JobRecord {

@@ -6,6 +6,7 @@ import { isFromLaterRelease } from '../publication/landing-record';
 import { Publisher } from '../publication/publisher.service';
 import { Repositories } from '../repositories/repositories.service';
 import { mayTryUpstream, type Repository } from '../repositories/repository.entity';
+import { Reconciler } from '../restoring/reconciler.service';
 import { Continuations } from '../retention/continuations.service';
 import { Retainer } from '../retention/retainer.service';
 import { Authorities } from './authority.service';
@@ -37,11 +38,16 @@ export class Conductor {
     private readonly dispatcher: Dispatcher,
     private readonly publisher: Publisher,
     private readonly returns: Returns,
+    private readonly reconciler: Reconciler,
   ) {}
 
   /** True while anything in the line waits on the line itself, and not on a person. */
   async pass(name: string): Promise<boolean> {
     const stored = await this.repositories.get(name);
+    if (stored.restoredTip !== null) {
+      if (mayTryUpstream(stored)) await this.reconciler.reconcile(stored);
+      return true;
+    }
     const entries = await this.submissions.entries(name);
     const publishing = entries.filter(({ state }) => state === 'publishing');
     if (publishing.length > 0) {

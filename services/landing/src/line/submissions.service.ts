@@ -158,7 +158,7 @@ export class Submissions {
     return succeed(submission);
   }
 
-  private async close(
+  async close(
     transaction: Database,
     { id, repository }: Pick<Entry, 'id' | 'repository'>,
     state: Ending,

@@ -110,13 +110,7 @@ export class Publisher {
   }
 
   private abandon(intent: Intent): Promise<void> {
-    return this.end(intent, async (transaction, members) => {
-      for (const member of members) {
-        const retained = retainedIn(member);
-        const continuing = retained && json({ ...retained, phase: 'continuing', publication: undefined });
-        await transaction.sql`UPDATE submissions SET state = 'queued', landing = ${continuing} WHERE id = ${member.id}`;
-      }
-    });
+    return this.end(intent, requeue);
   }
 
   private recordLanding(intent: Intent): Promise<void> {
@@ -164,7 +158,20 @@ export class Publisher {
   }
 }
 
-function outcomeOf({ effort, commit: submitted, landing }: Submission): Outcome<Landed> {
+/** Puts the members of an intent that has come to nothing back in the line. */
+export async function requeue(transaction: Database, members: Pick<Submission, 'id' | 'landing'>[]): Promise<void> {
+  for (const member of members) {
+    const retained = retainedIn(member);
+    const continuing = retained && json({ ...retained, phase: 'continuing', publication: undefined });
+    await transaction.sql`UPDATE submissions SET state = 'queued', landing = ${continuing} WHERE id = ${member.id}`;
+  }
+}
+
+export function outcomeOf({
+  effort,
+  commit: submitted,
+  landing,
+}: Pick<Submission, 'effort' | 'commit' | 'landing'>): Outcome<Landed> {
   const { commit, gated, jobs, advice } = readPublication(landing);
   return succeed({ operation: 'accept', effort, submitted, commit, gated: gated.commit, advice, ...jobCounts(jobs) }, [
     step(['verify', shortId(commit)], 'to check the signed note of this landing'),

@@ -1,4 +1,4 @@
-import { createHash, createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
+import { createHash, createPrivateKey, generateKeyPairSync } from 'node:crypto';
 import { type Envelope, type PublicKey, seal } from '@landfall/contracts';
 import { Database } from '@landfall/platform';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
@@ -6,8 +6,6 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 /** Holds the Ed25519 key that signs Proofs and notes. The first replica to start makes it. */
 @Injectable()
 export class Signer implements OnModuleInit {
-  private key!: { id: string; secret: KeyObject };
-
   constructor(private readonly database: Database) {}
 
   async onModuleInit(): Promise<void> {
@@ -16,16 +14,19 @@ export class Signer implements OnModuleInit {
       .update(publicKey.export({ type: 'spki', format: 'der' }))
       .digest('hex')
       .slice(0, 32);
-    const [current] = await this.database.sql<{ id: string; secretPem: string }>`
+    await this.database.sql`
       INSERT INTO signing_keys (id, public_pem, secret_pem)
       VALUES (${id}, ${publicKey.export({ type: 'spki', format: 'pem' })}, ${privateKey.export({ type: 'pkcs8', format: 'pem' })})
-      ON CONFLICT (is_current) WHERE is_current DO UPDATE SET is_current = true RETURNING id, secret_pem`;
-    if (!current) throw new Error('No signing key was stored.');
-    this.key = { id: current.id, secret: createPrivateKey(current.secretPem) };
+      ON CONFLICT (is_current) WHERE is_current DO NOTHING`;
   }
 
-  seal(type: string, statement: object): Envelope {
-    return seal(type, statement, this.key);
+  /** The key is read each time, since a restore replaces it under a running replica. */
+  async sealer(): Promise<(type: string, statement: object) => Envelope> {
+    const [current] = await this.database.sql<{ id: string; secretPem: string }>`
+      SELECT id, secret_pem FROM signing_keys WHERE is_current`;
+    if (!current) throw new Error('No signing key is stored.');
+    const key = { id: current.id, secret: createPrivateKey(current.secretPem) };
+    return (type, statement) => seal(type, statement, key);
   }
 
   publicKeys(): Promise<PublicKey[]> {

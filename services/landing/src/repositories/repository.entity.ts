@@ -34,6 +34,8 @@ export class Repository {
   /** Commits that had landed until the trunk was rewound. No standing grant brings one back. */
   @Column('text', { array: true }) dropped!: string[];
   @Column('timestamptz', { nullable: true }) removedAt!: Date | null;
+  /** The tip that a backup held, until the repository has been reconciled with git. Meanwhile its line stands still. */
+  @Column('text', { nullable: true }) restoredTip!: string | null;
 }
 
 export function viewOf({ name, upstream, trunk }: Pick<Repository, 'name' | 'upstream' | 'trunk'>): RepositoryView {

@@ -1,6 +1,7 @@
 import type { Snapshot } from '@landfall/contracts';
 import { Database, log, ObjectStore } from '@landfall/platform';
 import { Injectable } from '@nestjs/common';
+import { Litter } from '../expiry/litter.service';
 import type { Entry } from '../line/submission.entity';
 import { readLandingRecord, RECORD_VERSION } from '../publication/landing-record';
 import type { Repository } from '../repositories/repository.entity';
@@ -10,13 +11,14 @@ type Owner = Pick<Entry, 'id' | 'effort' | 'landing'>;
 
 /**
  * The stored copies of retained compositions. Each belongs to one landing record, and the record lets go of it only
- * once it is deleted, so that a second copy can never be made beside one that would not go.
+ * once it is deleted or left to a backup, so that a second copy can never be made beside one that would not go.
  */
 @Injectable()
 export class Copies {
   constructor(
     private readonly database: Database,
     private readonly objects: ObjectStore,
+    private readonly litter: Litter,
     private readonly snapshots: Snapshots,
   ) {}
 
@@ -34,7 +36,7 @@ export class Copies {
     const copy = landing && readLandingRecord(landing).continuation?.copy;
     if (!copy) return undefined;
     try {
-      await this.objects.delete(copy.key);
+      await this.litter.discard(copy.key, database);
     } catch (err) {
       log.warn({ err, effort, key: copy.key }, 'A retained copy could not be deleted');
       return `${effort}: deleting ${copy.key} failed (${(err as NodeJS.ErrnoException).code ?? 'the log says why'}).`;

@@ -1,11 +1,11 @@
 import { type Answer, type Call, type Output, succeed } from '@landfall/contracts';
 import { Database, Handles } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
+import { Sweeper } from '../expiry/sweeper.service';
 import { Submissions } from '../line/submissions.service';
 import { retainedIn } from '../publication/landing-record';
 import { Repositories } from '../repositories/repositories.service';
 import { Snapshots } from '../snapshots/snapshots.service';
-import { Sweeper } from '../snapshots/sweeper.service';
 import { Continuations } from './continuations.service';
 import { Copies } from './copies.service';
 import { cleanupFailed } from './refusals';

@@ -41,6 +41,7 @@ export class Run {
   @Column('text') tail!: string;
   @Column('bigint') outputLength!: number;
   @Column('text', { nullable: true }) log!: string | null;
+  @Column('boolean') logExpired!: boolean;
 }
 
 export function isWanted({ lineRank, forAuthor, audits }: Pick<Run, 'lineRank' | 'forAuthor' | 'audits'>): boolean {

@@ -40,8 +40,9 @@ export class RunsController {
   async read({ input }: Call<'run'>): Answer<'run'> {
     const run = await this.database.entities.findOneBy(Run, { id: input.run, repository: input.repository });
     if (!run) return refuse('not_found', `There is no run ${input.run}. One that was stopped leaves no log.`);
-    const { id, job, state, commit, tail, outputLength, log } = run;
-    return succeed({ run: id, job, state, commit, output: tail, output_length: outputLength, log, ...timingOf(run) });
+    const { id, job, state, commit, tail, outputLength, log, logExpired } = run;
+    const said = { output: tail, output_length: outputLength, log, log_expired: logExpired };
+    return succeed({ run: id, job, state, commit, ...said, ...timingOf(run) });
   }
 
   @Handles('runner.claim')

@@ -4,6 +4,7 @@ import type { Snapshot } from '@landfall/contracts';
 import { Database, log, ObjectStore } from '@landfall/platform';
 import { digesting, packOf, unpack } from '@landfall/snapshots';
 import { Injectable } from '@nestjs/common';
+import { Litter } from '../expiry/litter.service';
 import type { Mirror } from '../mirror/mirror';
 import { Mirrors } from '../mirror/mirrors.service';
 import type { Repository } from '../repositories/repository.entity';
@@ -14,6 +15,7 @@ export class Snapshots {
   constructor(
     private readonly database: Database,
     private readonly objects: ObjectStore,
+    private readonly litter: Litter,
     private readonly mirrors: Mirrors,
   ) {}
 
@@ -42,6 +44,7 @@ export class Snapshots {
   async write(repository: Repository, folder: 'snapshots' | 'compositions', commit: string): Promise<Snapshot> {
     const key = `${folder}/${repository.name}/${randomUUID()}`;
     const { git } = await this.mirrors.of(repository);
+    await this.database.sql`INSERT INTO writes (key, repository) VALUES (${key}, ${repository.name})`;
     const { bytes, digest } = digesting(packOf(git, commit, [repository.tip]));
     await this.objects.put(key, bytes);
     return { commit, base: repository.tip, key, digest: digest() };
@@ -83,7 +86,7 @@ export class Snapshots {
 
   private async forget({ key }: Snapshot): Promise<void> {
     await this.database.sql`DELETE FROM snapshots WHERE key = ${key}`;
-    await this.objects.delete(key);
+    await this.litter.discard(key);
   }
 
   private async unpack(mirror: Mirror, { commit, base, key }: Snapshot): Promise<boolean> {

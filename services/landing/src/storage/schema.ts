@@ -6,8 +6,11 @@ import { Intent } from '../publication/intent.entity';
 import { Repository } from '../repositories/repository.entity';
 import { Run } from '../runs/run.entity';
 import { eventNumbers } from './event-numbers.migration';
+import { expiry } from './expiry.migration';
 import { firstTables } from './first-tables.migration';
 import { judgments } from './judgments.migration';
+import { keeping } from './keeping';
+import { restores } from './restores.migration';
 import { secrets } from './secrets.migration';
 import { signals } from './signals.migration';
 import { steering } from './steering.migration';
@@ -16,5 +19,6 @@ import { tallies } from './tallies.migration';
 export const schema: Schema = {
   name: 'landing',
   entities: [Effort, Gate, Intent, Repository, Run, Submission],
-  migrations: [firstTables, judgments, eventNumbers, steering, secrets, tallies, signals],
+  migrations: [firstTables, judgments, eventNumbers, steering, secrets, tallies, signals, expiry, restores],
+  keeping,
 };

@@ -21,6 +21,9 @@ export class PublicationController {
     if (!assembled.ok) return assembled;
     const { repository } = draft.identity;
     const review = assembled.data.id;
+    await this.database.sql`
+      INSERT INTO attempts (repository, review) VALUES (${repository}, ${review})
+      ON CONFLICT (repository, review) DO UPDATE SET at = now()`;
     const stored = await whileUnpublished(this.database, repository, review, async (transaction) => {
       const set = await this.store(repository, assembled.data);
       if (set.ok) await this.enter(transaction, set.data);
@@ -47,6 +50,7 @@ export class PublicationController {
   private async enter(transaction: Database, { id, overview }: ReviewSet): Promise<void> {
     const { repository, commit, since, method, started_at } = overview.identity;
     await transaction.sql`
+      WITH succeeded AS (DELETE FROM attempts WHERE repository = ${repository} AND review = ${id})
       INSERT INTO reviews (repository, review, commit, since, method, title, description, started_at)
       VALUES (${repository}, ${id}, ${commit}, ${since}, ${method.name}, ${overview.title}, ${overview.description.text}, ${started_at})`;
     await transaction.sql`

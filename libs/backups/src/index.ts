@@ -1,0 +1,3 @@
+export { type Member, members, UnusableBackupError } from './format';
+export * from './read';
+export * from './write';
