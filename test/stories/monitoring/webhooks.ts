@@ -86,6 +86,7 @@ export function webhookStories(world: World): void {
       hopeless.id,
     ]);
     await world.deployment.kill('landing');
+    if (world.mode === 'cluster') await until(async () => (await metricsOf(fleet)).landing_up === 0);
     for (const { receiver } of [hanging, failing]) receiver.answer = (reply) => reply.writeHead(204).end();
     await world.deployment.restart();
     for (const { id, receiver, deliveries } of [hanging, failing]) {

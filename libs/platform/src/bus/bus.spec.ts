@@ -36,7 +36,10 @@ describe.each(buses)('the bus %s', (_, bus) => {
     }
   }
 
-  @Module({ controllers: [Echo], providers: [Stopping] })
+  @Module({
+    controllers: [Echo],
+    providers: [Stopping, { provide: Messenger, useFactory: () => new Messenger(bus.client()) }],
+  })
   class Replica {}
 
   const messenger = new Messenger(bus.client());

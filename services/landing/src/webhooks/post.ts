@@ -31,7 +31,7 @@ export function post({ url, secret }: Receiver, message: Message, signal: AbortS
     'webhook-timestamp': Math.floor(now.getTime() / 1000),
     'webhook-signature': new Webhook(secret).sign(id, now, body),
   };
-  return new Promise((resolve) => {
+  return new Promise<string | undefined>((resolve) => {
     const request = url.startsWith('https:') ? httpsRequest : httpRequest;
     const outgoing = request(url, { method: 'POST', headers, signal, agent: false });
     const timer = setTimeout(() => end(`no answer in ${PATIENCE_MS / 1000} s`), PATIENCE_MS);
@@ -43,5 +43,5 @@ export function post({ url, secret }: Receiver, message: Message, signal: AbortS
     outgoing.on('response', ({ statusCode = 0 }) => end(statusCode < 300 ? undefined : `HTTP ${statusCode}`));
     outgoing.on('error', ({ code }: NodeJS.ErrnoException) => end(code ?? 'no connection'));
     outgoing.end(body);
-  });
+  }).catch(() => 'its address cannot be used');
 }
