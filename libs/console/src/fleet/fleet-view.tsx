@@ -8,22 +8,16 @@ import { Empty, Loaded } from '../parts/loaded';
 import { Badge, EffortLink, Sentence } from '../parts/words';
 import { call, upTo } from '../server/calls';
 import { useReading } from '../server/reading';
-import { legible } from '../text/legible';
 import { number } from '../text/amounts';
 import { ACTIVITIES, type Activity, activityOf } from './activity';
 import { Runners } from './runners';
 import { Running } from './running';
+import { type Member, Swarm } from './swarm';
 
 const MOST_EFFORTS = 1000;
 const TYPING_MS = 250;
 /** A new effort raises no signal, so they are also read by the clock. */
 const EVERY_MS = 4000;
-
-interface Member {
-  view: EffortView;
-  doing: Activity;
-  summary: string;
-}
 
 export function FleetView(): VNode {
   const { me, repository, overview, query } = useScene();
@@ -43,7 +37,7 @@ export function FleetView(): VNode {
       </Heading>
       <Loaded reading={fleet}>
         {(data) => (
-          <Efforts efforts={data.efforts}>
+          <Efforts efforts={data.efforts} cut={data.next_offset !== null}>
             <Running />
             {me.role === 'admin' && <Runners />}
           </Efforts>
@@ -73,7 +67,15 @@ function Search({ search }: { search: string }): VNode {
   );
 }
 
-function Efforts({ efforts, children }: { efforts: EffortView[]; children: ComponentChildren }): VNode {
+function Efforts({
+  efforts,
+  cut,
+  children,
+}: {
+  efforts: EffortView[];
+  cut: boolean;
+  children: ComponentChildren;
+}): VNode {
   const { query } = useScene();
   const offset = useOffset();
   // An effort that moves between two pages as they are read can come twice.
@@ -88,11 +90,7 @@ function Efforts({ efforts, children }: { efforts: EffortView[]; children: Compo
   const listed = groups.filter(({ doing }) => doing === (query.doing ?? doing)).flatMap((group) => group.members);
   return (
     <>
-      <section class="card swarm" aria-label="What the efforts are doing">
-        {groups.map((group) => (
-          <Group key={group.doing} {...group} />
-        ))}
-      </section>
+      <Swarm groups={groups} cut={cut} />
       <div class="columns">
         <Card title="Efforts" aside={<Pager total={listed.length} />}>
           {listed.length === 0 ? (
@@ -108,33 +106,6 @@ function Efforts({ efforts, children }: { efforts: EffortView[]; children: Compo
         <div class="stack">{children}</div>
       </div>
     </>
-  );
-}
-
-/** The tiles are for the eye and the mouse. The table below says the same to everyone. */
-function Group({ doing, members }: { doing: Activity; members: Member[] }): VNode {
-  const { query, linkTo } = useScene();
-  const [tone, title] = ACTIVITIES[doing];
-  const chosen = query.doing === doing;
-  return (
-    <div class={`group ${tone}`}>
-      <button
-        aria-pressed={chosen}
-        onClick={() => amend({ query: { doing: chosen ? undefined : doing, page: undefined } })}
-      >
-        <span>{title}</span> <strong>{number(members.length)}</strong>
-      </button>
-      <div class="tiles" aria-hidden="true">
-        {members.map(({ view: { effort, agent } }) => (
-          <a
-            key={effort}
-            tabindex={-1}
-            href={linkTo('effort', { name: effort })}
-            title={legible(`${effort} · ${agent}`)}
-          />
-        ))}
-      </div>
-    </div>
   );
 }
 

@@ -11,23 +11,31 @@ import { Porch, SignIn } from './sign-in';
 const REPOSITORIES_EVERY_MS = 30_000;
 
 /** `entries` counts sign-ins, so that nothing read under one session is shown under the next. */
-type Door = { open: true; entries: number } | { open: false; entries: number; why?: string };
+interface Door {
+  open: boolean;
+  entries: number;
+  why?: string;
+}
 
 export function App(): VNode | null {
   const address = useAddress();
   const { code } = address.query;
   const [door, setDoor] = useState<Door>({ open: hasKey(), entries: 0 });
+  const begin = (): void => setDoor(({ entries }) => ({ open: hasKey(), entries: entries + 1 }));
   const shut = (why?: string): void => setDoor(({ entries }) => ({ open: false, entries, why }));
 
   const enter = async (secret: string): Promise<void> => {
     const outcome = await signIn(secret);
-    if (outcome.ok) setDoor(({ entries }) => ({ open: true, entries: entries + 1 }));
+    if (outcome.ok) begin();
     else shut(outcome.error.message);
   };
   useEffect(() => {
     if (code) void enter(code).then(() => amend({ query: { code: undefined } }));
   }, [code]);
-  useEffect(() => session.addEventListener('ended', () => shut('Your session has ended.')), []);
+  useEffect(() => {
+    session.addEventListener('ended', () => shut('Your session has ended.'));
+    session.addEventListener('changed', begin);
+  }, []);
 
   if (code) return null;
   if (!door.open) return <SignIn why={door.why} enter={enter} />;

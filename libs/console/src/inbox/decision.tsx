@@ -8,6 +8,7 @@ import { Reject } from './reject';
 import { SlipState } from './slip-row';
 import { isWaiting, type Slip } from './slips';
 
+const PATHS_LISTED = 5;
 const EXTENSION_MS = 5 * 60_000;
 
 const WHAT_BECAME: Partial<Record<Slip['state'], string>> = {
@@ -39,7 +40,9 @@ export function Decision({ slip, desk, chosen }: { slip: Slip; desk: Desk; chose
       <div class="padded stack">
         {kind === 'approval' && (
           <p>
-            No standing grant covers{' '}
+            {paths.length < PATHS_LISTED
+              ? 'No standing grant covers '
+              : 'The paths that no standing grant covers include '}
             {paths.map((path) => (
               <code key={path} class="path">
                 {path}

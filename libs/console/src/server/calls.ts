@@ -16,8 +16,9 @@ const KEY = 'landfall-key';
 const PATIENCE_MS = 2 * LONGEST_WAIT_MS;
 const PAGE_SIZE = 200;
 
-/** Hears `ended` when the server no longer knows the session. */
+/** Hears `ended` when the server no longer knows the session, and `changed` when another tab signs in or out. */
 export const session = new EventTarget();
+addEventListener('storage', ({ key }) => key === KEY && session.dispatchEvent(new Event('changed')));
 
 export async function call<Name extends OperationName>(
   name: Name,

@@ -50,7 +50,7 @@ export const effortOperations = {
     role: 'viewer',
     effect: 'read',
     input: inRepository.extend({
-      /** `busiest` is those with a submission or a gate under way, and then the rest, each the newest first. */
+      /** `busiest` is those that await a decision, then those being gated or in line, and then the rest; each the newest first. */
       order: z.enum(['oldest', 'busiest']).default('oldest'),
       /** Part of an effort's name, or of its agent's, in any case. */
       search: prose(200).default(''),

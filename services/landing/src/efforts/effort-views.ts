@@ -25,9 +25,11 @@ export async function effortViews(
     database.sql<{ effortId: number; gate: EffortView['gate'] }>`
       SELECT effort.id AS effort_id, to_jsonb(gate) AS gate FROM unnest(${ids}::bigint[]) AS effort (id),
       LATERAL (SELECT commit, state FROM gates WHERE effort_id = effort.id ORDER BY id DESC LIMIT 1) gate`,
+    // A long line's board is stored compressed. It is unpacked once here, and not once for each effort.
     database.sql<LastSubmission>`
+      WITH posted AS MATERIALIZED (SELECT board->'rows' AS rows FROM boards WHERE repository = ${repository.name})
       SELECT effort_id, commit, state, ungranted, landing, turn_until, outcome - 'data' AS outcome, landed_as,
-        (SELECT board->'rows'->(last.id::text) FROM boards WHERE repository = last.repository AND ended_at IS NULL) AS row
+        (SELECT rows->(last.id::text) FROM posted WHERE ended_at IS NULL) AS row
       FROM unnest(${ids}::bigint[]) AS effort (id),
       LATERAL (SELECT * FROM submissions WHERE effort_id = effort.id ORDER BY id DESC LIMIT 1) last`,
   ]);

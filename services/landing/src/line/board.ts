@@ -58,10 +58,9 @@ export function drawBoard(chain: Chain, plan: Plan, charged: Entry[], pool: Pool
   const board: Board = { rows: {}, probes: {}, notices: [] };
   for (const [index, { entry, jobs }] of chain.links.entries()) {
     const { link, ...row } = rowOfLink(chain.links, index + 1, plan, pool);
-    const point = pointViewOf(
-      jobs,
-      plan.probes.find(({ at }) => at === index + 1),
-    );
+    const probe = plan.probes.find(({ at }) => at === index + 1);
+    // Behind a red, a failure is inherited, and says nothing of these submissions.
+    const point = plan.red && index >= plan.red.at ? undefined : pointViewOf(jobs, probe);
     board.rows[entry.id] = { ...row, probe: link?.definition.commit, point };
     if (link) board.probes[link.definition.commit] ??= jobViews(link.jobs, link.entry.submittedAt);
   }
