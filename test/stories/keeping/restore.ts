@@ -62,9 +62,10 @@ export function restoreStories(world: World): void {
       rewound.land(adds('before')),
     ]);
     [receipt, review] = [stopped.receipt, await Crew.publish(judged)];
-    const [pushed, queued, replaced, left] = await busy.prove(
+    const [pushed, queued, bare, replaced, left] = await busy.prove(
       adds('pushed'),
       adds('queued'),
+      adds('bare'),
       adds('replaced'),
       adds('left'),
     );
@@ -73,7 +74,7 @@ export function restoreStories(world: World): void {
     await busy.upstream.hook('pre-receive', `while [ -e "${stage.path}/hold-push" ]; do sleep 0.1; done`);
     await busy.submit(pushed);
     await until(async () => (await world.query('SELECT FROM landing.intents')).length > 0);
-    await busy.submit(queued, replaced, left);
+    await busy.submit(queued, bare, replaced, left);
     stage.hold('gating');
     const gating = await busy.commit(adds('gating'));
     await gating.done('--wait', '0s');
@@ -95,6 +96,11 @@ export function restoreStories(world: World): void {
       offline.land(adds('unseen')),
     ]);
     await Promise.all([noted(busy, later), noted(rewound, after), noted(offline, unseen)]);
+    // As if the server had died before it wrote these notes. The backup holds what is needed to sign the first again.
+    for (const effort of [pushed, bare]) {
+      const commit = String(dataOf(await busy.agent.accept(effort)).commit);
+      await busy.upstream.git.run(['notes', '--ref=landfall', 'remove', commit]);
+    }
     await rewound.upstream.git.run(['update-ref', 'refs/heads/main', 'main~2']);
     efforts = { old, pushed, queued, replaced, left, gating, later, unseen, asked: stopped.effort };
   }, 240_000);
@@ -158,8 +164,8 @@ export function restoreStories(world: World): void {
     const found = (fleet: Fleet) => restored.repositories.find(({ repository }) => repository === fleet.repository);
     expect(restored.migrated).toEqual(older ? [UNDONE_MIGRATION] : []);
     expect(found(busy)).toMatchObject({
-      ...{ landed: { some: ['pushed', 'queued'] }, recovered: { some: ['replaced', 'later'] } },
-      ...{ superseded: { some: ['replaced'] }, unsigned: { count: 0 }, waiting: 1, paused: null },
+      ...{ landed: { some: ['pushed', 'queued', 'bare'] }, recovered: { some: ['replaced', 'later'] } },
+      ...{ superseded: { some: ['replaced'] }, unsigned: { some: ['bare'] }, waiting: 1, paused: null },
     });
     expect(found(judged)).toMatchObject({ to: found(judged)?.from, waiting: 1 });
     expect(found(rewound)?.paused).toMatch(/rewound.*before.*rewound.*after/);
@@ -176,18 +182,18 @@ export function restoreStories(world: World): void {
     const again = dataOf(await agentOf(busy).accept(queued));
 
     expect(again.commit).toBe(dataOf(await busy.agent.accept(queued)).commit);
-    expect(await busy.upstream.landed()).toEqual(['old', 'pushed', 'queued', 'replaced', 'later', 'left']);
+    expect(await busy.upstream.landed()).toEqual(['old', 'pushed', 'queued', 'bare', 'replaced', 'later', 'left']);
     const asked = { repository: offline.repository, commit: await unseen.head(), wait_ms: 0 };
     await until(async () => (await apiOf(offline).call('note', asked)).ok);
   });
 
   test('lands a judgment that was waiting on its old receipt, and verifies Proofs from before and after', async () => {
-    const { asked, old, later } = efforts;
+    const { asked, old, pushed, later } = efforts;
     expect(await moved(asked).run('accept', '--met', 'plan', '--composition', receipt)).toSucceed();
 
     const { keys } = dataOf(await busy.api.call('keys', {}));
     expect(dataOf(await admin.call('keys', {})).keys).toEqual(keys);
-    for (const effort of [old, later, asked]) {
+    for (const effort of [old, pushed, later, asked]) {
       const verified = await moved(effort).must('verify', await effort.head());
       expect(verified).toMatchObject({ verified: true, effort: effort.name, key: keys[0]?.id });
     }

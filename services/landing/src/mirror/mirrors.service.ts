@@ -67,7 +67,7 @@ export class Mirrors implements OnModuleInit, OnApplicationShutdown {
 
   async tidy(): Promise<void> {
     for (const opened of this.opened.values()) {
-      if (!opened.usedSinceTidy) continue;
+      if (!opened.usedSinceTidy || opened.making || isWiped(opened)) continue;
       opened.usedSinceTidy = false;
       await opened.mirror.tidy();
     }
@@ -88,7 +88,7 @@ export class Mirrors implements OnModuleInit, OnApplicationShutdown {
 
   private async open({ identity }: Address): Promise<Opened> {
     let opened = this.opened.get(identity);
-    if (!opened || (!opened.making && !existsSync(join(opened.mirror.directory, 'HEAD')))) {
+    if (!opened || (!opened.making && isWiped(opened))) {
       opened?.mirror.reader.close();
       this.opened.set(identity, (opened = this.make(identity)));
     }
@@ -106,4 +106,8 @@ export class Mirrors implements OnModuleInit, OnApplicationShutdown {
       .finally(() => delete opened.making);
     return opened;
   }
+}
+
+function isWiped({ mirror }: Opened): boolean {
+  return !existsSync(join(mirror.directory, 'HEAD'));
 }
