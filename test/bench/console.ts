@@ -7,11 +7,12 @@ import { errands, type Seat, type Traffic, underChurn } from './console/errands'
 import { benchmark, count } from './flags';
 import { type HostOptions, withLandfall } from './host';
 
-const ROUNDS = 9;
-const SHORT: Size = { line: 10, inbox: 10, agents: 10, past: 10 };
+const ROUNDS = 5;
+const SHORT = { line: 10, inbox: 10, agents: 10, past: 10 };
 
 const options = benchmark('bench:console', 'Time the console on a long line, beside a short one', 1000)
-  .option('--inbox <number>', `how many more wait for an owner, at least ${ROUNDS}`, count, 300)
+  .option('--real <number>', 'how many of the line to prove and submit; the rest are copies', count, 1000)
+  .option('--inbox <number>', `how many more wait for an owner, at least ${ROUNDS}`, count, 50)
   .option('--agents <number>', 'how many agents they belong to', count, 300)
   .option('--past <number>', 'how many landed in the last seven days', count, 100_000)
   .parse()
@@ -67,6 +68,11 @@ async function seatAt(deployment: Deployment, size: Size): Promise<Seat> {
 
 await withLandfall(options, (small) =>
   withLandfall(options, async (large) =>
-    compare([await seatAt(small, SHORT), await seatAt(large, { ...options, line: options.changes })]),
+    compare(
+      await Promise.all([
+        seatAt(small, { ...options, ...SHORT }),
+        seatAt(large, { ...options, line: options.changes }),
+      ]),
+    ),
   ),
 ).finally(() => browser.close());

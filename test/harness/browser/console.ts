@@ -15,13 +15,10 @@ export async function enterConsole(
 
 /** Goes to a view, such as `run?id=3`, and waits until all that it reads has come. */
 export async function turnTo(page: Page, { repository }: Fleet, view: string): Promise<void> {
-  await page.evaluate(
-    (hash) =>
-      new Promise<void>((resolve) => {
-        const look = (): unknown => (document.querySelector('[aria-busy]') ? requestAnimationFrame(look) : resolve());
-        location.hash = hash;
-        requestAnimationFrame(() => requestAnimationFrame(look));
-      }),
-    `#/${repository}/${view}`,
-  );
+  await page.evaluate(async (hash) => {
+    location.hash = hash;
+    for (let frames = 0; frames < 2 || document.querySelector('[aria-busy]'); frames++) {
+      await new Promise(requestAnimationFrame);
+    }
+  }, `#/${repository}/${view}`);
 }

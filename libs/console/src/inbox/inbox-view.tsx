@@ -21,8 +21,8 @@ export function InboxView(): VNode {
       <Heading title="Inbox" aside={decides ? 'Each decision is about the exact commit shown.' : hint} />
       <Loaded reading={useDesk()}>
         {(desk) =>
-          desk.slips.length > 0 ? (
-            <Slips desk={desk} />
+          desk.slips[0] ? (
+            <Slips desk={desk} first={desk.slips[0]} />
           ) : (
             <div class="card">
               <Empty>Nothing waits for an owner.</Empty>
@@ -34,13 +34,13 @@ export function InboxView(): VNode {
   );
 }
 
-function Slips({ desk }: { desk: Desk }): VNode {
+function Slips({ desk, first }: { desk: Desk; first: Slip }): VNode {
   const { decides, query } = useScene();
   const { slips } = desk;
   const [shown, setShown] = useState(ROWS_A_PAGE);
   const [ticked, setTicked] = useState(new Set<string>());
   const [opened, setOpened] = useState(() => slips.find(({ item }) => item.effort === query.effort)?.key);
-  const open = slips.find(({ key }) => key === opened) ?? (slips[0] as Slip);
+  const open = slips.find(({ key }) => key === opened) ?? first;
 
   const firstHidden = slips.filter(isWaiting)[shown];
   const listed = firstHidden ? slips.slice(0, slips.indexOf(firstHidden)) : slips;

@@ -19,7 +19,11 @@ export function duration(ms: number | null): string {
   return ms === null ? '–' : ms < 9950 ? `${(ms / 1000).toFixed(1)}s` : span(Math.max(ms, 10_000));
 }
 
-export const number = new Intl.NumberFormat('en').format;
+const GROUPED = new Intl.NumberFormat('en');
+
+export function number(amount: number): string {
+  return GROUPED.format(amount);
+}
 
 export function moment(at: string): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
