@@ -1,5 +1,6 @@
 import { readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, test } from '@jest/globals';
 import type { Job, Output } from '@landfall/contracts';
 import { absence, blocking, Crew, inputOf, mailer, RETRY_LOOP, route, soundAnswer, stepOf } from '../harness/analysis';
@@ -66,6 +67,7 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
       );
     for (const path of ['src/later.ts', '../HEAD'])
       expect(await fleet.api.call('analysis.read', { job, path })).toBeRefused('not_found');
+    expect(await fleet.api.call('analysis.search', { job, pattern: 'a', except: '..' })).toBeRefused('not_found');
     for (const pattern of ['a(b', '(a{999}){999}'])
       expect(await fleet.api.call('analysis.search', { job, pattern })).toBeRefused('invalid_arguments');
 
@@ -153,6 +155,8 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
     const wrongs: [step: string, change: object, problem: string][] = [
       ['scope 1', { areas: [{ path: 'lib', about: 'Code' }] }, 'nothing at lib'],
       ['reconciler 1', { records: [route('ARC-9')] }, 'records'],
+      ['reconciler 1', { summary: 'The code says `if the send fails try again`.' }, 'It quotes'],
+      ['reconciler 1', { entries: Array(241).fill(supersedes('REC-1', 'ARC-1', 'DAT-1')) }, 'No list may'],
       [
         'reconciler 1',
         { entries: [supersedes('REC-1', 'ARC-1', 'DAT-1'), supersedes('REC-2', 'DAT-1', 'ARC-1')] },
@@ -161,6 +165,7 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
       ['reconciler 1', { entries: [supersedes('REC-1', 'ARC-1', 'DAT-9')] }, 'No report declares DAT-9'],
       ['record-judge 1', { verdicts: [{ record: 'ARC-1', verdict: 'blocked' }] }, 'SEC-2 must be here once'],
       ['record-judge 1', { blockers: [] }, 'a blocker must name it'],
+      ['record-judge 1', { blockers: [], limits: undefined }, 'a blocker must name it'],
       ['record-judge 1', { blockers: [blocker] }, 'only architecture can correct it'],
       ['analyst architecture 2', { answers: [] }, 'B-1 must be here once'],
       ['analyst architecture 2', { records: [route('ARC-1')] }, 'nothing that it names has changed'],
@@ -270,6 +275,20 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
     expect(await fleet.api.call('analysis.renew', { job })).toBeRefused('lease_lost', 'owner cancelled it');
   });
 
+  test('shows a landscape only to those who reach all its repositories', async () => {
+    const fleets = await Promise.all([world.fleet(mailer), world.fleet(mailer)]);
+    const [{ api, admin, repository }] = fleets;
+    await Promise.all(fleets.map((fleet) => Crew.publish(fleet)));
+    const reviews = fleets.map((fleet) => ({ repository: fleet.repository }));
+
+    expect(await api.call('analysis.landscape', { reviews })).toBeRefused('forbidden');
+    const { run } = dataOf(await admin.call('analysis.landscape', { reviews }));
+    expect(await api.call('analysis.status', { run })).toBeRefused('forbidden');
+    expect(await api.call('analysis.next', { repository, worker: 'w' })).toBeRefused('no_job');
+    expect(await api.call('analysis.runs', { repository })).toMatchObject({ data: { runs: [{ kind: 'review' }] } });
+    await admin.call('analysis.cancel', { run });
+  });
+
   test('dwells on what has landed since a commit of the trunk', async () => {
     const fleet = await world.fleet(mailer);
     const since = await fleet.upstream.head();
@@ -350,6 +369,13 @@ inEveryMode("an analysis's jobs", { analysis: true }, (world) => {
     }));
     expect(await landscape.finish()).toMatchObject({ study: { cited: [{ marks: [] }, { marks: ['superseded'] }] } });
     expect(landscape.job('landscape 1').contracts).toEqual(['records', 'landscape']);
+
+    await world.deployment.objects.put(
+      `reviews/${fleet.repository}/${amended}/reconciliation.json`,
+      Readable.from('{}'),
+    );
+    const review = { repository: fleet.repository, review: amended };
+    expect(await fleet.api.call('analysis.transfer', { review, question: 'And now?' })).toBeRefused('not_verified');
   });
 
   test('is worked through the CLI, MCP, HTTP and NATS, by strangers outside any clone', async () => {

@@ -189,6 +189,7 @@ inEveryMode("an analysis's loops", { analysis: true }, (world) => {
 
     const judge = await crew.reach('record-judge 2');
     expect(crew.steps).toEqual([...OPENING, 'reconciler 2', 'record-judge 2']);
+    expect(inputOf(judge, 'differences')).toContain('Closed REC-2: It was wrong.');
     expect(await faultsOf(judge, { limits: [] })).toMatchObject({
       faults: [{ problem: expect.stringContaining('LIM-1') }],
     });

@@ -4,7 +4,11 @@ import { expect, test } from '@jest/globals';
 import { blocking, Crew, mailer, pageOf, type Script, stepOf } from '../harness/analysis';
 import { adds, dataOf, type Fleet, inEveryMode, until } from '../harness/story';
 
-const env = { LANDFALL_ANALYSIS_TICK_MS: '200', LANDFALL_LIMIT_ANALYSIS_RUNS: '20' };
+const env = {
+  LANDFALL_ANALYSIS_TICK_MS: '200',
+  LANDFALL_LIMIT_ANALYSIS_RUNS: '10',
+  LANDFALL_LIMIT_SOURCE_BYTES: '100000',
+};
 
 const titled =
   (title: string): Script =>
@@ -75,6 +79,32 @@ inEveryMode('an analysis under faults', { analysis: true, env, expectsFaults: tr
     expect(await crew.finish()).toMatchObject({ review: unpublished });
     expect(await currentTitle(fleet)).toBe('New');
     expect((await pageOf(fleet, `${old}/`)).status).toBe(200);
+  });
+
+  test('publishes nothing of a run whose stored answers no longer pass the checks', async () => {
+    const fleet = await world.fleet(mailer);
+    const crew = await Crew.start(fleet);
+    const last = await crew.reach('synthesis-judge 1');
+    await world.query(
+      `UPDATE analysis.jobs SET answer = replace(answer::text, 'attempt < 3', 'attempt < 9')::json WHERE run = $1`,
+      [crew.run],
+    );
+    await crew.submit(last);
+
+    expect(await crew.finish()).toMatchObject({ stop: { reason: 'refused_by_publisher' } });
+    expect(await fleet.objects('reviews')).toEqual([]);
+  });
+
+  test('refuses more text, and more runs at once, than its limits allow', async () => {
+    const large = await world.fleet({ files: { 'a.txt': 'a\n'.repeat(60_000) } });
+    expect(await large.api.call('analysis.start', { repository: large.repository })).toBeRefused(
+      'limit_exceeded',
+      'SOURCE_BYTES',
+    );
+
+    const { api, repository } = await world.fleet(mailer);
+    const started = await Promise.all(Array.from({ length: 11 }, () => api.call('analysis.start', { repository })));
+    expect(started.filter(({ ok }) => !ok)).toMatchObject([{ error: { code: 'limit_exceeded' } }]);
   });
 
   test('lets a run that keeps failing to publish be cancelled', async () => {

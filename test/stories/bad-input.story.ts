@@ -158,7 +158,7 @@ inEveryMode('bad input', { env }, (world) => {
 
   test('answers a malformed or oversized request with a result that names the cause', async () => {
     const fleet = await world.fleet();
-    const post = async (body: string) => {
+    const post = async (body: string): Promise<unknown> => {
       const headers = { authorization: `Bearer ${fleet.api.login.token}`, 'content-type': 'application/json' };
       return (await fetch(`${world.deployment.url}/v1/withdraw`, { method: 'POST', headers, body })).json();
     };

@@ -38,6 +38,8 @@ export type Search = z.infer<typeof search>;
 export const recordKind = z.enum(['component', 'object', 'route', 'claim', 'absence', 'authority']);
 export const recordStatus = z.enum(['wired', 'partial', 'claimed', 'contradicted', 'absent', 'withdrawn']);
 
+export const MOST_SEARCHES = 6;
+
 export const sourceRecord = z.strictObject({
   id: itemId,
   kind: recordKind,
@@ -48,7 +50,7 @@ export const sourceRecord = z.strictObject({
   citations,
   searched: z
     .array(search)
-    .max(6)
+    .max(MOST_SEARCHES)
     .optional()
     .describe('The searches behind an absence, or behind an all, an only or a never'),
 });

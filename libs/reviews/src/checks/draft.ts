@@ -36,7 +36,7 @@ export function inspectDraft({ identity, members, source }: Draft): Inspection {
   inspectProfile(inspection.of('profile'), profile, method, resolver);
   inspectSynthesis(inspection.of('synthesis'), synthesis, members, resolver);
   inspectCitations(inspection, members, new Map(source.map(({ path, text }) => [path, sourceLines(text)])));
-  inspectQuotations(inspection, { reports, reconciliation, profile, synthesis });
+  inspectQuotations(inspection, members);
 
   for (const judgment of JUDGMENTS) {
     const inside = inspection.of(judgment);

@@ -4,17 +4,23 @@ const DEEPEST = 8;
 export interface Field {
   /** Such as `records[2].citations[0]`. */
   at: string;
+  key: string;
   value: unknown;
 }
 
 /** What stands under these keys, at any depth. A list gives its items. It trusts nothing of the value's shape. */
-export function fieldsIn(value: unknown, keys: string[], at = '', depth = 0): Field[] {
+export function fieldsIn(value: unknown, keys: string[]): Field[] {
+  return everyField(value).filter((field) => keys.includes(field.key) && !Array.isArray(field.value));
+}
+
+/** Every value inside another. The items of a list have the list's key. */
+export function everyField(value: unknown, at = '', key = '', depth = 0): Field[] {
   if (typeof value !== 'object' || value === null || depth > DEEPEST) return [];
-  return Object.entries(value).flatMap(([key, inner]: [string, unknown]) => {
-    const place = Array.isArray(value) ? `${at}[${key}]` : at ? `${at}.${key}` : key;
-    if (!keys.includes(key)) return fieldsIn(inner, keys, place, depth + 1);
-    if (!Array.isArray(inner)) return [{ at: place, value: inner }];
-    return inner.map((item: unknown, index) => ({ at: `${place}[${index}]`, value: item }));
+  return Object.entries(value).flatMap(([name, inner]: [string, unknown]) => {
+    const field = Array.isArray(value)
+      ? { at: `${at}[${name}]`, key, value: inner }
+      : { at: at ? `${at}.${name}` : name, key: name, value: inner };
+    return [field, ...everyField(inner, field.at, field.key, depth + 1)];
   });
 }
 

@@ -1,11 +1,15 @@
 import { type Citation, LONGEST_CITATION_LINES } from '@landfall/contracts';
 import { type CitedSource, citationsIn, cut } from '../source';
-import { textsIn } from './fields';
+import { everyField } from './fields';
 import type { Inspection } from './inspection';
 
 /** A name or a short message may stand in quotation marks. This many words are a passage. */
 const PASSAGE_WORDS = 6;
-const QUOTED = /"[^"]*"|“[^”]*”|`[^`]*`/g;
+const QUOTED = /"[^"]*"|“[^“”]*”|`[^`]*`/g;
+
+const NOT_PROSE = ['words', 'path', 'pattern', 'under', 'except'];
+/** These stay within a round, where a judge may well quote what it objects to. */
+const UNPUBLISHED = /^(blockers|answers|close|lifted)\[/;
 
 export function inspectCitations(inspection: Inspection, value: unknown, source: CitedSource): void {
   for (const { at, cited } of citationsIn(value)) {
@@ -16,7 +20,8 @@ export function inspectCitations(inspection: Inspection, value: unknown, source:
 
 /** A typed quotation may differ from the source, and a reader could not tell. */
 export function inspectQuotations(inspection: Inspection, value: unknown): void {
-  for (const { at, text } of textsIn(value, ['title', 'statement', 'text'])) {
+  for (const { at, key, value: text } of everyField(value)) {
+    if (typeof text !== 'string' || NOT_PROSE.includes(key) || UNPUBLISHED.test(at) || !/\s/.test(text)) continue;
     const passage = text.match(QUOTED)?.some((quoted) => quoted.split(/\s+/).length >= PASSAGE_WORDS);
     const problem = `It quotes ${PASSAGE_WORDS} words or more, or holds a block of code. Say it in your own words, and cite the lines.`;
     inspection.demand('quotations', !passage && !text.includes('```'), at, problem);

@@ -45,7 +45,7 @@ export const FITS: { [Role in LoopRole]: (answer: Answer<Role>, given: Case) => 
     const changed = answer.records.filter((record) => !isDeepStrictEqual(record, before.get(record.id)));
     inspectReplies(answer.answers, given, ({ records }) =>
       records.length === 0
-        ? changed.length > 0 || 'coverage' in answer
+        ? changed.length > 0 || history.with(step, answer).report(name).coverage !== history.report(name).coverage
         : changed.some(({ id }) => records.includes(id) || !before.has(id)),
     );
   },
@@ -70,7 +70,13 @@ export const FITS: { [Role in LoopRole]: (answer: Answer<Role>, given: Case) => 
     const after = history.with(step, answer);
     inspectEntries(inspection, after.reconciliation().entries, new Resolver(after.records()));
     inspectSize(inspection, 'entries', after.reconciliation().entries, MOST_ENTRIES);
-    inspectReplies(answer.answers, given, () => !isDeepStrictEqual(after.reconciliation(), history.reconciliation()));
+    inspectReplies(
+      answer.answers,
+      given,
+      ({ records }) =>
+        entries.length + close.length > 0 ||
+        (records.length === 0 && answer.summary !== history.reconciliation().summary),
+    );
   },
 
   'record-judge'(answer, given) {

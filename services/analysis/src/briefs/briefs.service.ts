@@ -60,9 +60,9 @@ export class Briefs {
   }
 }
 
-/** The inputs share the room of one page. */
+/** The inputs share the room of half a page, which with the longest contracts still fits a message. */
 function firstPagesOf(inputs: Input[]): Job['inputs'] {
-  let room = PAGE_CHARACTERS;
+  let room = PAGE_CHARACTERS / 2;
   return inputs.map(({ name, about, lines }) => {
     const page = textPageOf(lines, { characters: room });
     room -= page.text.length;

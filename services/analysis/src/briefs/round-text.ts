@@ -32,7 +32,8 @@ export function packetLines(blockers: Addressed[], evidence: Evidence, beside: B
 /** What this round has changed so far in each member of the loop. No worker is trusted to say. */
 export function differenceLines(loop: Loop, history: History, round: number): string[] {
   const before = textsOf(loop, history.upTo(loop, round - 1));
-  return [...textsOf(loop, history)].flatMap(([member, lines]) => {
+  const closed = loop.name === 'records' ? history.answersOf('reconciler')[round - 1]?.close : [];
+  const differences = [...textsOf(loop, history)].flatMap(([member, lines]) => {
     const [old, current] = [before.get(member) ?? [], lines].map((each) => `${each.join('\n')}\n`) as [string, string];
     if (old === current) return [`# ${member} is unchanged`, ''];
     return [
@@ -42,6 +43,7 @@ export function differenceLines(loop: Loop, history: History, round: number): st
       ),
     ];
   });
+  return [...differences, ...(closed ?? []).map(({ id, reason }) => `Closed ${id}: ${inline(reason)}`)];
 }
 
 function textsOf(loop: Loop, history: History): Map<string, string[]> {

@@ -7,6 +7,8 @@ import { type Beside, inline } from './evidence-text';
 const LAYOUT_ROWS = 250;
 
 const MATCHES_SHOWN = 8;
+const SEARCHING_MS = 60_000;
+const OUT_OF_TIME = '  Landfall had no time to run this search again. Run it yourself.';
 
 /** The source's folders, as deep as fits on a few screens. */
 export function layoutLines({ files }: SourceListing): string[] {
@@ -20,9 +22,11 @@ export function layoutLines({ files }: SourceListing): string[] {
 export async function besideAll(value: unknown, source: FrozenSource): Promise<Beside> {
   const keyOf = ({ pattern, under, except }: Search): string => JSON.stringify([pattern, under, except]);
   const results = new Map<string, string[]>();
+  const deadline = Date.now() + SEARCHING_MS;
   for (const field of fieldsIn(value, ['searched'])) {
     const search = searchSchema.parse(field.value);
-    results.set(keyOf(search), await resultLines(search, source));
+    if (results.has(keyOf(search))) continue;
+    results.set(keyOf(search), Date.now() < deadline ? await resultLines(search, source) : [OUT_OF_TIME]);
   }
   return { source: await source.citedIn(value), found: (search) => results.get(keyOf(search)) ?? [] };
 }

@@ -15,7 +15,7 @@ const DUTIES: Record<WorkerRole, string> = {
   landscape: 'Give an account across several published reviews.',
 };
 
-const ANSWERING = `Answer with one JSON object that fits the schema. The example shows its form, and is about another program.
+const ANSWERING = `Answer with one JSON object, of under 250 KB, that fits the schema. The example shows its form, and is about another program.
 Code checks your answer before anyone reads it, and sends it back with all its faults if it has any.`;
 
 const WHOSE_CONTRACTS =

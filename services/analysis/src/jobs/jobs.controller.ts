@@ -8,7 +8,7 @@ import {
   step,
   succeed,
 } from '@landfall/contracts';
-import { Database, Handles } from '@landfall/platform';
+import { Database, faultIn, Handles } from '@landfall/platform';
 import { Controller } from '@nestjs/common';
 import { Briefs } from '../briefs/briefs.service';
 import { inReach, type Run } from '../runs/run';
@@ -72,7 +72,8 @@ export class JobsController {
   private async claim(wish: Wish): Promise<Outcome<Job>> {
     const held = await this.claims.next(wish);
     if (!held.ok) return held;
-    const job = await this.briefs.jobOf(held.data);
+    const job = await this.briefs.jobOf(held.data).catch((error: unknown) => faultIn('the wording of a job', error));
+    // Left claimed, it would be the only job that this worker is ever offered.
     if (!job.ok)
       await this.leases.release({ actor: wish.actor, input: { job: held.data.claim.id } }, job.error.message);
     return job;

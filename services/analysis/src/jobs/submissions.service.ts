@@ -4,6 +4,7 @@ import {
   type Call,
   count,
   type Fault,
+  MESSAGE_BYTES,
   type Outcome,
   type Refusal,
   refuse,
@@ -23,8 +24,8 @@ import { Studies } from '../studies/studies.service';
 import { attemptsLeft, type Held } from './job';
 import { Leases } from './leases.service';
 
-/** As many as are sure to fit in a reply. */
-const MOST_FAULTS = 400;
+/** As much as is sure to fit in a reply. The rest are shown once these are mended. */
+const FAULT_BYTES = MESSAGE_BYTES / 2;
 const FAULT_CHARACTERS = 300;
 
 export interface Inspected {
@@ -114,9 +115,10 @@ export class Submissions {
 }
 
 function invalid({ job, claim }: Held, faults: Fault[], consequence: string): Refusal {
+  let room = FAULT_BYTES;
   const shown = faults
-    .slice(0, MOST_FAULTS)
-    .map(({ at, problem }) => ({ at: at.slice(0, 100), problem: problem.slice(0, FAULT_CHARACTERS) }));
+    .map(({ at, problem }) => ({ at: at.slice(0, 100), problem: problem.slice(0, FAULT_CHARACTERS) }))
+    .filter((fault) => (room -= Buffer.byteLength(JSON.stringify(fault))) > 0);
   return refuse(
     'invalid_output',
     `The answer has ${count(faults.length, 'fault')}. ${consequence}`,

@@ -22,6 +22,9 @@ export interface Method {
 
 export const METHOD_FILE = 'method.toml';
 
+/** A blocker's other addressee, and the fields that are looked for at any depth of the members. */
+const RESERVED = ['reconciliation', 'citations', 'searched'];
+
 const word = z.string().regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be up to 40 small letters, digits or dashes');
 const distinct = (values: string[]): boolean => new Set(values).size === values.length;
 const sized = (least: number, most: number) => (table: object) =>
@@ -32,7 +35,10 @@ const declaration = z.strictObject({
   analysts: z
     .record(word, z.strictObject({ title: label, prefix: z.string().regex(/^[A-Z]{2,5}$/, 'must be 2 to 5 capitals') }))
     .refine(sized(3, 3), 'must name three analysts')
-    .refine((analysts) => !Object.hasOwn(analysts, 'reconciliation'), 'may not name one reconciliation')
+    .refine(
+      (analysts) => !RESERVED.some((name) => Object.hasOwn(analysts, name)),
+      `may not be named ${RESERVED.join(' or ')}`,
+    )
     .refine(
       (analysts) => distinct([...Object.values(analysts).map(({ prefix }) => prefix), ...Object.values(PREFIXES)]),
       `must have prefixes that differ from each other, and from ${Object.values(PREFIXES).join(', ')}`,

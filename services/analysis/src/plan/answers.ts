@@ -66,7 +66,7 @@ export type Answer<Role extends WorkerRole> = Role extends 'analyst'
   ? Partial<z.infer<(typeof LATER)[Role]>> & Pick<z.infer<typeof report>, 'records'>
   : z.infer<(typeof FIRST)[Role]> & Partial<z.infer<(typeof LATER)[Role]>>;
 
-export function schemaFor({ role, round }: Step): z.ZodType {
+export function schemaFor({ role, round }: Step): z.ZodObject {
   return (round === 1 ? FIRST : LATER)[role];
 }
 

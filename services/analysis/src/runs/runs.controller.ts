@@ -19,6 +19,8 @@ import { inReach, type Run, summaryOf } from './run';
 import { Starter } from './starter.service';
 import { type JobFacts, statusOf, stepsAfter } from './status';
 
+const MAY_BE_OUT = " If it was only the publisher's reply that was lost, its review is listed all the same.";
+
 @Controller()
 export class RunsController {
   constructor(
@@ -66,7 +68,10 @@ export class RunsController {
       // One that has gone to the publisher may be published at any moment, unless that keeps failing.
       const run = await lockRun(transaction, input.run);
       if (run && (run.state === 'working' || run.trouble))
-        await stopRun(transaction, run, { reason: 'cancelled', message: `${actor.name} cancelled it.` });
+        await stopRun(transaction, run, {
+          reason: 'cancelled',
+          message: `${actor.name} cancelled it.${run.trouble ? MAY_BE_OUT : ''}`,
+        });
     });
     this.changes.announce(RUNS);
     return summed(await this.find(actor, input));

@@ -4,7 +4,7 @@ export type FolderEntry = Output<'analysis.ls'>['entries'][number];
 
 /** A path as people write one, without `./` or a closing slash. The root is empty. */
 export function tidied(path = ''): string {
-  return path.replace(/^(\.?\/|\.$)+/, '').replace(/\/+$/, '');
+  return path.replace(/^(\.?\/|\.$)+/, '').replace(/(?<!\/)\/+$/, '');
 }
 
 /** The files at most `depth` below a folder, with those that lie deeper summed into their folders. */

@@ -51,7 +51,8 @@ export class FrozenSource {
   }
 
   async search({ pattern, under, except }: Search, tree = this.listing.tree): ReturnType<typeof grep> {
-    if (under && this.under(under).length === 0) return refuse('not_found', `The source has nothing at ${under}.`);
+    const missing = [under, except].find((path) => path && this.under(path).length === 0);
+    if (missing) return refuse('not_found', `The source has nothing at ${missing}.`);
     return grep(this.git, tree, { pattern, under: tidied(under), except: tidied(except) });
   }
 

@@ -69,11 +69,15 @@ export class SourcesController {
   async count({ repository }: Requests['landings.count']['request']): Promise<Outcome<{ landings: number }>> {
     const known = await this.repositories.find(repository);
     if (!known.ok) return known;
-    const landings = await this.counts.of(`${repository} ${known.data.tip}`, async () => {
-      const [counted] = await this.database.sql<{ landings: number }>`
+    // The tip can be seen to move just before its landings are recorded, so no count is kept past its minute.
+    const landings = await this.counts.of(
+      `${repository} ${known.data.tip} ${Math.floor(Date.now() / 60_000)}`,
+      async () => {
+        const [counted] = await this.database.sql<{ landings: number }>`
         SELECT count(*) AS landings FROM submissions WHERE repository = ${repository} AND landed_as IS NOT NULL`;
-      return counted?.landings ?? 0;
-    });
+        return counted?.landings ?? 0;
+      },
+    );
     return succeed({ landings });
   }
 }
