@@ -45,6 +45,11 @@ await withLandfall({ ...command.opts<HostOptions>(), bundles }, async (deploymen
   await proven.cli.must('accept');
   assert.deepEqual(await fleet.upstream.landed(), ['first', 'second', 'guarded', 'proven']);
   assert.equal(dataOf(await fleet.api.call('report', { repository })).totals.landed, 4);
+  const { retention } = dataOf(await fleet.admin.call('admin.retention', { repository }));
+  assert.ok(
+    retention.every(({ keep }) => keep === 'forever'),
+    'What was kept for good would now expire.',
+  );
   console.log(`The tokens, events, note, receipt, submission and Proof that ${commit} stored all still work.`);
 });
 await scratch.remove();

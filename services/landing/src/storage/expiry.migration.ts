@@ -13,6 +13,8 @@ export const expiry = sqlMigration(
   -- No repository means the server's default, and no period means for ever.
   CREATE TABLE retention (repository text REFERENCES repositories, kind text NOT NULL, keep_ms bigint);
   CREATE UNIQUE INDEX ON retention (coalesce(repository, ''), kind);
+  -- What was stored under a promise to keep it expires only once an admin says so.
+  INSERT INTO retention (kind) SELECT unnest('{logs,artifacts,snapshots}'::text[]) WHERE EXISTS (SELECT FROM repositories);
 
   -- Snapshots and copies that were lately begun, and may never have got an owner.
   CREATE TABLE writes (key text PRIMARY KEY, repository text NOT NULL, at timestamptz NOT NULL DEFAULT now());
