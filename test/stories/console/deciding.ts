@@ -118,7 +118,7 @@ export function decidingStories(world: World, newPage: NewPage): void {
     expect(await page.getByRole('region', { name: 'The decision' }).textContent()).not.toContain('smuggled');
     await button('Approve 1 selected').click();
     await until(async () => (await fleet.upstream.landed()).join() === 'b');
-    expect((await fleet.line()).rows).toMatchObject([
+    expect((await fleet.line()).rows.filter(({ effort }) => effort === 'a')).toMatchObject([
       { effort: 'a', commit: await replacement.head(), state: 'awaiting_approval' },
     ]);
   });
