@@ -20,7 +20,7 @@ async function currentTitle(fleet: Fleet) {
   return ((await overview.json()) as { title: string }).title;
 }
 
-inEveryMode('an analysis under faults', { analysis: true, env, expectsFaults: true }, (world) => {
+inEveryMode('an analysis under faults', { analysis: true, env, expectsFaults: true, usually: ['cluster'] }, (world) => {
   /** The last write of a publication fails, after the set has been stored and its row written. */
   async function jamPointers(): Promise<() => Promise<unknown>> {
     await world.query(`

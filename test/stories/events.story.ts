@@ -22,7 +22,7 @@ async function openStream({ deployment, repository, api }: Fleet, query: string,
   };
 }
 
-inEveryMode('events', {}, (world) => {
+inEveryMode('events', { usually: ['cluster'] }, (world) => {
   test('stream from now, from a number, or from where a dropped stream left off', async () => {
     const fleet = await world.fleet();
     const [effort] = await fleet.prove(adds('a'));

@@ -73,7 +73,7 @@ function withoutParticulars(told: Answered[]): unknown {
   return JSON.parse(text.replace(/\b[0-9a-f]{12,}\b/g, 'ID'));
 }
 
-inEveryMode('one story with a judgment', {}, (world) => {
+inEveryMode('one story with a judgment', { usually: ['cluster'] }, (world) => {
   const names = Object.keys(ways).filter((name) => name !== 'NATS' || world.mode === 'cluster');
 
   test(`gives the same results through ${names.join(', ')}`, async () => {

@@ -8,7 +8,7 @@ const options = {
   env: { LANDFALL_LEASE_MS: '2000', LANDFALL_GRACE_MS: '300' },
 };
 
-inEveryMode('recovery', options, (world) => {
+inEveryMode('recovery', { ...options, usually: ['cluster'] }, (world) => {
   /** Stops the trunk's push in a hook, kills the service there, and lets the hook end as `ending` says. */
   const dieIn = async (
     fleet: Fleet,

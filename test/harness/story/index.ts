@@ -27,18 +27,26 @@ interface StoryOptions extends DeployOptions {
   expectsFaults?: boolean;
   /** For what the other mode does not have, or could not change. */
   only?: Mode;
+  /** Where `npm test` plays them: embedded, unless they turn on the bus, on replicas or on one service's crash. */
+  usually?: Mode[];
 }
 
 /** Quick ticks, and neither a random audit nor a program installed meanwhile to disturb a count of runs. */
 const STORY_TUNING = { LANDFALL_TICK_MS: '500', LANDFALL_AUDIT_RATE: '0', LANDFALL_RUNNER_ENVIRONMENT: 'stories' };
 
-/** Runs the same stories against one process and against separate services over NATS. */
+/** To play every story in both modes takes about twice as long, so `npm run test:all` asks for that. */
+function modesFor({ only, usually = ['embedded'] }: StoryOptions): Mode[] {
+  if (only) return modes.filter((mode) => mode === only);
+  return process.env.LANDFALL_TEST_EVERY_MODE === '1' || modes.length === 1 ? modes : usually;
+}
+
+/** Stories that hold both against one process and against separate services over NATS. */
 export function inEveryMode(
   title: string,
-  { only, expectsFaults, ...options }: StoryOptions,
+  { only, usually, expectsFaults, ...options }: StoryOptions,
   stories: (world: World) => void,
 ): void {
-  const chosen = modes.filter((mode) => mode === (only ?? mode));
+  const chosen = modesFor({ only, usually });
   if (chosen.length === 0)
     return test(`${title}: left out`, () => expect(process.env.LANDFALL_REQUIRE_CLUSTER).not.toBe('1'));
   describe.each(chosen)(`${title} (%s)`, (mode) => {

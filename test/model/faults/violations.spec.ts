@@ -30,7 +30,7 @@ test.concurrent.each<[string, string, Fault]>([
     violations.copiedTwice,
     {
       file: 'services/landing/src/retention/copies.service.ts',
-      sound: 'await this.objects.delete(copy.key);',
+      sound: 'await this.litter.discard(copy.key, database);',
       faulty: '',
     },
   ],
