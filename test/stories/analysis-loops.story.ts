@@ -243,7 +243,7 @@ inEveryMode("an analysis's loops", { analysis: true }, (world) => {
   test('never lets a worker judge what it wrote, says what the run waits for, and names each author', async () => {
     const fleet = await world.fleet(mailer);
     const crew = await Crew.start(fleet);
-    for (const _step of OPENING.slice(0, -1)) await crew.submit(await crew.claim({ worker: 'writer' }));
+    for (let left = OPENING.length - 1; left > 0; left--) await crew.submit(await crew.claim({ worker: 'writer' }));
 
     expect(await crew.next({ worker: 'writer' })).toBeRefused('no_job', 'waits for a different worker');
     expect((await crew.status()).waits_for).toEqual([
