@@ -28,7 +28,9 @@ export function jobText(job: Job, reaching: string, inputs: string): string {
 /** What a driver tells its worker about an answer that was sent back. */
 export function faultsText(faults: Fault[]): string {
   const lines = faults.map(({ at, problem }) => `- ${at}: ${problem}`);
-  return ['That answer was not accepted. Mend every one of these faults, and give all of it again.', ...lines].join('\n');
+  return ['That answer was not accepted. Mend every one of these faults, and give all of it again.', ...lines].join(
+    '\n',
+  );
 }
 
 /** The job, with the rest of every input fetched. */
